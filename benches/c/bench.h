@@ -1,0 +1,20 @@
+// What the timed jobs share. Each prints its figures on one line, for the driver to read.
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "cuelight.h"
+
+// Calls to malloc, calloc and realloc so far, the library's included. Only counted with glibc.
+extern size_t allocations;
+extern const int counts_allocations;
+
+double nanoseconds(void);
+void require(CueResult result);
+uint8_t *read_file(const char *path, size_t *length);
+CueStage open_stage(const uint8_t *bytes, size_t length);
+
+void time_lines(const char *pack_path, long lines);
+void time_first_line(const char *pack_path);
+void time_compile(const char *xml_path);
+
+#endif

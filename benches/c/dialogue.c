@@ -1,0 +1,76 @@
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static CueRunner start(CueStage stage) {
+    CueRunner runner;
+    require(cue_runner_create(stage, &runner));
+    require(cue_runner_load_block(runner, CUE_STR("0")));
+    return runner;
+}
+
+// Plays until `lines` have been shown, picking as the driver does. Returns the bytes of text.
+static size_t play(CueRunner runner, long lines, uint32_t *dice) {
+    size_t bytes = 0;
+    CueStep step;
+    while (lines > 0) {
+        if (cue_runner_step(runner, &step) != CUE_OK) exit(1);
+        if (step.kind == CUE_KIND_LINE) {
+            bytes += step.text.len;
+            lines--;
+        } else if (step.kind == CUE_KIND_CHOICE) {
+            *dice = *dice * 1664525U + 1013904223U;
+            require(cue_runner_choose(runner, (*dice >> 16) % step.option_count));
+        }
+    }
+    return bytes;
+}
+
+// Prints nanoseconds per line, allocations once warm, and the bytes of text in the warm-up.
+void time_lines(const char *pack_path, long lines) {
+    size_t length;
+    const uint8_t *bytes = read_file(pack_path, &length);
+    CueRunner runner = start(open_stage(bytes, length));
+    uint32_t dice = 1;
+    size_t text = play(runner, 100000, &dice), allocated = allocations;
+    double began = nanoseconds();
+    play(runner, lines, &dice);
+    double each = (nanoseconds() - began) / (double)lines;
+    printf("%f %ld %zu\n", each, counts_allocations ? (long)(allocations - allocated) : -1, text);
+}
+
+// Prints nanoseconds to read the file, and from the same start to the first line.
+void time_first_line(const char *pack_path) {
+    size_t length;
+    uint32_t dice = 1;
+    double began = nanoseconds();
+    const uint8_t *bytes = read_file(pack_path, &length);
+    double read = nanoseconds() - began;
+    play(start(open_stage(bytes, length)), 1, &dice);
+    printf("%f %f\n", read, nanoseconds() - began);
+}
+
+// getrusage would count the driver too, whose peak a child inherits. Gives -1 without /proc.
+static long peak_memory(void) {
+    FILE *status = fopen("/proc/self/status", "r");
+    long bytes = -1;
+    char line[256];
+    while (status && fgets(line, sizeof line, status)) {
+        if (!strncmp(line, "VmHWM:", 6)) bytes = strtol(line + 6, NULL, 10) * 1024;
+    }
+    if (status) fclose(status);
+    return bytes;
+}
+
+// Prints nanoseconds to compile, and the process's peak memory in bytes, the source included.
+void time_compile(const char *xml_path) {
+    CueSourceDesc source = {.size = sizeof source};
+    source.bytes = read_file(xml_path, &source.len);
+    CuePack pack;
+    double began = nanoseconds();
+    require(cue_compile(&source, &pack, NULL));
+    double taken = nanoseconds() - began;
+    printf("%f %ld\n", taken, peak_memory());
+}

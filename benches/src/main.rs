@@ -1,0 +1,89 @@
+//! Measures Cuelight beside its peers and beside the least that each job could cost. Machines are
+//! noisy, so each ratio compares the best of several rounds that were run turn about.
+
+mod compiling;
+mod playing;
+mod story;
+mod table;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+const ROUNDS: usize = 7;
+
+type Group = fn(&Bench) -> Result<()>;
+const GROUPS: [(&str, Group); 5] = [
+    ("lines", playing::lines),
+    ("open", playing::first_line),
+    ("compile", compiling::large),
+    ("shapes", compiling::shapes),
+    ("cuel", compiling::command_line),
+];
+
+struct Bench {
+    /// The program built from `benches/c`.
+    host: PathBuf,
+    cuel: PathBuf,
+    scratch: tempfile::TempDir,
+}
+
+impl Bench {
+    /// Runs the C host and returns the figures that it printed.
+    fn c<const N: usize>(&self, job: &str, file: &Path, rest: &[&str]) -> Result<[f64; N]> {
+        let output = Command::new(&self.host).arg(job).arg(file).args(rest).output()?;
+        ensure!(
+            output.status.success(),
+            "{job} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        let figures = str::from_utf8(&output.stdout)?
+            .split_whitespace()
+            .map(str::parse)
+            .collect::<Result<Vec<_>, _>>()?;
+        figures.try_into().ok().context("the host printed the wrong number of figures")
+    }
+
+    fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.scratch.path().join(name);
+        std::fs::write(&path, bytes)?;
+        Ok(path)
+    }
+}
+
+/// The least of each figure over several rounds.
+fn best<const N: usize>(mut round: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    let mut least = [f64::INFINITY; N];
+    for _ in 0..ROUNDS {
+        least.iter_mut().zip(round()?).for_each(|(least, figure)| *least = least.min(figure));
+    }
+    Ok(least)
+}
+
+/// Nanoseconds that `job` takes, not counting dropping its result.
+fn time<T>(job: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    let _result = std::hint::black_box(job());
+    began.elapsed().as_nanos() as f64
+}
+
+fn main() -> Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let (host, cuel) =
+        arguments.next().zip(arguments.next()).context("run this as `cargo xtask bench`")?;
+    let bench = Bench { host: host.into(), cuel: cuel.into(), scratch: tempfile::tempdir()? };
+    let wanted: Vec<String> = arguments.collect();
+    let names = GROUPS.map(|(name, _)| name);
+    ensure!(
+        wanted.iter().all(|name| names.contains(&name.as_str())),
+        "the groups are {}",
+        names.join(", ")
+    );
+    table::header();
+    GROUPS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.contains(&name.to_string()))
+        .try_for_each(|(_, run)| run(&bench))
+}

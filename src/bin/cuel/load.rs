@@ -1,0 +1,205 @@
+//! From a path on the command line to a pack. The library reads no files, so this does.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use cuelight::{Compiler, Pack, Report, Source, SourceOptions, Unknown, limits};
+use indicatif::{ProgressBar, ProgressStyle};
+use walkdir::WalkDir;
+
+use crate::failure::{Failure, Outcome};
+use crate::report;
+
+#[derive(Args)]
+pub struct Project {
+    /// An XML file, a folder of them, a .cueproj or a .cuepack
+    #[arg(value_name = "PROJECT")]
+    path: PathBuf,
+    /// The element that is a block [default: block]
+    #[arg(long, value_name = "NAME", help_heading = "Source options")]
+    block: Option<String>,
+    /// The attribute that holds a block's id; "" numbers the blocks from 1 [default: id]
+    #[arg(long, value_name = "NAME", help_heading = "Source options")]
+    key: Option<String>,
+    /// What an undeclared element in a block means [default: error]
+    #[arg(long, value_name = "MEANING", ignore_case = true, help_heading = "Source options")]
+    unknown: Option<Meaning>,
+    /// The encoding of files with no byte-order mark, such as euc-kr [default: as declared, else utf-8]
+    #[arg(long, value_name = "LABEL", help_heading = "Source options")]
+    encoding: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Meaning {
+    Error,
+    Command,
+}
+
+pub struct Loaded {
+    pub pack: Pack,
+    /// Sources are named relative to this, so that a pack is the same wherever it was baked.
+    pub root: PathBuf,
+    pub warnings: usize,
+}
+
+impl Project {
+    /// Compiles or opens the project, and prints its diagnostics.
+    pub fn load(&self, json: bool) -> Outcome<Loaded> {
+        let path = self.project_file()?.unwrap_or_else(|| self.path.clone());
+        let unreadable = |error: io::Error| Failure::file("read", &path, error);
+        let root = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) }.to_owned();
+        let mut sources = Sources { compiler: Compiler::new(), root, project: self, bytes: 0 };
+        if path.is_dir() {
+            sources.add_path("", &SourceOptions::default()).map_err(unreadable)?;
+        } else {
+            let is_pack = has_extension(&path, "cuepack");
+            let limit = if is_pack { limits::PACK_BYTES } else { limits::SOURCE_BYTES };
+            let bytes = read(&path, limit).map_err(|error| match error.kind() {
+                io::ErrorKind::FileTooLarge => {
+                    Failure::Content(format!("{}: {error}", path.display()))
+                }
+                _ => unreadable(error),
+            })?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if is_pack || Pack::is_baked(&bytes) {
+                let pack = Pack::open(bytes)
+                    .map_err(|error| Failure::Content(format!("{}: {error}", path.display())))?;
+                return Ok(Loaded { pack, root: PathBuf::new(), warnings: 0 });
+            } else if has_extension(&path, "cueproj") {
+                sources.add_project(&name, bytes)?;
+            } else {
+                sources.add(name.into_owned(), bytes, &SourceOptions::default());
+            }
+        }
+        let Sources { compiler, root, .. } = sources;
+        let Report { pack, diagnostics } = compile_with_progress(compiler);
+        let printed = report::diagnostics(&diagnostics, &root, json);
+        let pack = pack.ok_or_else(|| Failure::Content(report::tally(&diagnostics)))?;
+        printed?;
+        Ok(Loaded { pack, root, warnings: diagnostics.len() })
+    }
+
+    /// The `.cueproj` directly inside the folder that was named, if there is one.
+    fn project_file(&self) -> Outcome<Option<PathBuf>> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut found = entries
+            .map(|entry| entry.path())
+            .filter(|path| has_extension(path, "cueproj") && !is_hidden(path));
+        match (found.next(), found.next()) {
+            (only, None) => Ok(only),
+            _ => Err(Failure::Call(format!(
+                "{} has several .cueproj files; name one",
+                self.path.display()
+            ))),
+        }
+    }
+
+    /// The command line overrules the project file.
+    fn overrule(&self, options: &mut SourceOptions) {
+        for (option, given) in [
+            (&mut options.block, &self.block),
+            (&mut options.key, &self.key),
+            (&mut options.encoding, &self.encoding),
+        ] {
+            if let Some(given) = given {
+                option.clone_from(given);
+            }
+        }
+        options.unknown = match self.unknown {
+            Some(Meaning::Error) => Unknown::Error,
+            Some(Meaning::Command) => Unknown::Command,
+            None => options.unknown,
+        };
+    }
+}
+
+struct Sources<'p> {
+    compiler: Compiler<'static>,
+    root: PathBuf,
+    project: &'p Project,
+    bytes: usize,
+}
+
+impl Sources<'_> {
+    fn add_project(&mut self, name: &str, bytes: Vec<u8>) -> Outcome {
+        for listed in self.compiler.add_project(name, bytes)? {
+            if let Err(error) = self.add_path(&listed.path, &listed.options) {
+                self.compiler.add_unreadable(&listed, &error.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a file, or every `.xml` file below a folder. `name` is relative to the root.
+    fn add_path(&mut self, name: &str, options: &SourceOptions) -> io::Result<()> {
+        let (top, mut is_empty) = (Path::new(".").join(&self.root).join(name), true);
+        fs::metadata(&top)?;
+        let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+            let entry = entry?;
+            if entry.file_type().is_file()
+                && (entry.depth() == 0 || has_extension(entry.path(), "xml"))
+            {
+                let below =
+                    entry.path().strip_prefix(&top).unwrap_or(entry.path()).to_string_lossy();
+                let parts = [name.trim_end_matches('/'), &below.replace('\\', "/")];
+                let name = parts
+                    .into_iter()
+                    .filter(|part| !matches!(*part, "" | "."))
+                    .collect::<Vec<_>>()
+                    .join("/");
+                let bytes = read(entry.path(), limits::SOURCE_BYTES.saturating_sub(self.bytes))
+                    .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
+                self.add(name, bytes, options);
+                is_empty = false;
+            }
+        }
+        if is_empty { Err(io::Error::other("the folder has no .xml files")) } else { Ok(()) }
+    }
+
+    fn add(&mut self, name: String, bytes: Vec<u8>, options: &SourceOptions) {
+        self.bytes += bytes.len();
+        let mut source = Source { name, bytes: bytes.into(), options: options.clone() };
+        self.project.overrule(&mut source.options);
+        self.compiler.add(source).expect("compiling has not begun");
+    }
+}
+
+/// Reads a file, unless its size alone rules it out.
+fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.len() > limit as u64 {
+        let message = format!(
+            "too large: the limit is {} bytes of XML, or {} in a pack",
+            limits::SOURCE_BYTES,
+            limits::PACK_BYTES
+        );
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    fs::read(path)
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Editors, version control and macOS leave these among the scripts.
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Shows a bar on a terminal, but only for a compile long enough to notice.
+fn compile_with_progress(mut compiler: Compiler<'_>) -> Report {
+    if !compiler.advance_for(Duration::from_millis(150)) {
+        let style = ProgressStyle::with_template("Compiling [{wide_bar}] {percent}%")
+            .expect("the template is valid");
+        let bar = ProgressBar::new(1000).with_style(style.progress_chars("=> "));
+        while !compiler.advance_for(Duration::from_millis(30)) {
+            bar.set_position((compiler.progress() * 1000.0) as u64);
+        }
+        bar.finish_and_clear();
+    }
+    compiler.finish()
+}

@@ -1,0 +1,70 @@
+//! `cuel`: plays, checks and bakes Cuelight projects.
+
+mod build;
+mod failure;
+mod load;
+mod play;
+mod report;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+use load::Project;
+
+/// Plays, checks and bakes Cuelight dialogue.
+///
+/// Exit status: 0 for success, 1 for a fault in the content, 2 for a wrong call.
+#[derive(Parser)]
+#[command(name = "cuel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object per line on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a story: interactively on a terminal, otherwise unattended
+    Play {
+        #[command(flatten)]
+        options: play::Options,
+        #[command(flatten)]
+        project: Project,
+    },
+    /// Report every fault in a project, or verify a pack
+    Check {
+        #[command(flatten)]
+        project: Project,
+    },
+    /// Bake a project into a pack
+    Build {
+        /// The pack to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        #[command(flatten)]
+        project: Project,
+    },
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    run(command, json).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command, json: bool) -> Outcome {
+    match command {
+        Command::Play { options, project } => play::run(&project.load(json)?, &options, json),
+        Command::Check { project } => report::success(&project.load(json)?, None, json),
+        Command::Build { output, project } => {
+            let destination = build::destination(&output)?;
+            let loaded = project.load(json)?;
+            build::write(&destination, loaded.pack.bytes())?;
+            report::success(&loaded, Some(&output), json)
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What `cuel play` says when a script calls one of the game's functions.
+
+use cuelight::{Call, Pack, Value};
+
+use super::Front;
+use crate::failure::{Failure, Outcome};
+
+/// The `--answer`s not yet used up, as names and values.
+pub struct Answers<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> Answers<'a> {
+    pub fn new(given: &'a [String], pack: &Pack) -> Outcome<Self> {
+        let parse = |answer: &'a String| match answer.split_once('=') {
+            Some((name, value))
+                if pack.functions().any(|known| known.eq_ignore_ascii_case(name)) =>
+            {
+                Ok((name, value))
+            }
+            Some((name, _)) => {
+                let known = pack.functions().collect::<Vec<_>>().join(", ");
+                let known = if known.is_empty() { "none" } else { &known };
+                Err(Failure::Call(format!(
+                    "--answer: there is no function `{name}`; the project declares {known}"
+                )))
+            }
+            None => Err(Failure::Call(format!("--answer: write NAME=VALUE, not `{answer}`"))),
+        };
+        given.iter().map(parse).collect::<Outcome<_>>().map(Self)
+    }
+
+    /// From the command line, else the function's default, else the player.
+    pub fn answer(&mut self, call: Call<'_>, front: &mut dyn Front) -> Outcome<Value<String>> {
+        let (name, returns) = (call.element.name, call.returns);
+        let mut matching =
+            (0..self.0.len()).filter(|index| self.0[*index].0.eq_ignore_ascii_case(name));
+        let text = match (matching.next(), matching.next(), call.default) {
+            (Some(first), Some(_), _) => self.0.remove(first).1,
+            (Some(last), None, _) => self.0[last].1,
+            (None, _, Some(default)) => return Ok(default.owned()),
+            (None, _, None) => {
+                let message = format!(
+                    "`{name}` has no default; give --answer {name}=VALUE, of type {returns}"
+                );
+                return front.ask(call)?.ok_or(Failure::Call(message));
+            }
+        };
+        let wrong = || {
+            Failure::Call(format!("--answer: `{name}` returns {returns}, which `{text}` is not"))
+        };
+        returns.parse(text).map(|value| value.owned()).ok_or_else(wrong)
+    }
+}

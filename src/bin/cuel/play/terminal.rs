@@ -1,0 +1,172 @@
+//! Interactive play.
+
+use std::io;
+use std::time::Duration;
+
+use console::{Color, Key, Term, style};
+use cuelight::{Call, Choice, ChoiceOption, Line, Node, Value};
+
+use super::{Front, Happening, transcript};
+
+/// Longer lines are hard to read, however wide the window.
+const WIDEST: usize = 88;
+/// A script's pause is felt, but never has to be sat through.
+const LONGEST_PAUSE: f64 = 2.0;
+const SPEAKER_COLOURS: [Color; 5] =
+    [Color::Cyan, Color::Yellow, Color::Green, Color::Magenta, Color::Blue];
+
+pub struct Terminal {
+    term: Term,
+    /// In order of appearance, which gives each its colour.
+    speakers: Vec<String>,
+    has_unread_line: bool,
+}
+
+impl Terminal {
+    pub fn new() -> Self {
+        Self { term: Term::stdout(), speakers: Vec::new(), has_unread_line: false }
+    }
+
+    /// Text wrapped to the window, with no control characters for the terminal to obey.
+    fn wrapped(&self, text: &str, first_indent: &str, indent: &str) -> String {
+        let width = usize::from(self.term.size().1).clamp(20, WIDEST) - 1;
+        let text = text.replace(|c: char| c.is_control() && c != '\n', " ");
+        textwrap::fill(
+            &text,
+            textwrap::Options::new(width).initial_indent(first_indent).subsequent_indent(indent),
+        )
+    }
+
+    fn aside(&self, text: &str) -> io::Result<()> {
+        self.term.write_line(&style(self.wrapped(text, "  ", "  ")).dim().to_string())
+    }
+
+    fn line(&mut self, line: Line<'_>) -> io::Result<()> {
+        self.has_unread_line = true;
+        let text = self.wrapped(line.text, "  ", "  ");
+        if line.who.is_empty() {
+            return self.term.write_line(&format!("{}\n", style(text).italic()));
+        }
+        let order = self.speakers.iter().position(|known| known == line.who).unwrap_or_else(|| {
+            self.speakers.push(line.who.to_owned());
+            self.speakers.len() - 1
+        });
+        let who = style(self.wrapped(line.who, "", ""))
+            .bold()
+            .fg(SPEAKER_COLOURS[order % SPEAKER_COLOURS.len()]);
+        self.term.write_line(&format!("{who}\n{text}\n"))
+    }
+
+    /// The next key, or `None` if it means quit.
+    fn key(&self) -> io::Result<Option<Key>> {
+        Ok(Some(self.term.read_key_raw()?)
+            .filter(|key| !matches!(key, Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC)))
+    }
+
+    fn wait_for_player(&mut self) -> io::Result<bool> {
+        if !std::mem::take(&mut self.has_unread_line) {
+            return Ok(true);
+        }
+        self.term.write_str(&style("  ▸ Enter: next · q: quit").dim().to_string())?;
+        let key = self.key()?;
+        self.term.clear_line()?;
+        Ok(key.is_some())
+    }
+
+    /// Draws the options and returns how many rows they took.
+    fn menu(&self, options: &[ChoiceOption<'_>], selected: usize) -> io::Result<usize> {
+        let mut rows = String::new();
+        for (index, option) in options.iter().enumerate() {
+            let marker = format!("{} {}. ", if index == selected { '❯' } else { ' ' }, index + 1);
+            let text = style(self.wrapped(option.text, &marker, "     "));
+            let text = match option.enabled {
+                false => text.dim().strikethrough(),
+                true if index == selected => text.bold().cyan(),
+                true => text,
+            };
+            rows += &format!("{text}\n");
+        }
+        rows +=
+            &style(self.wrapped("↑ ↓ Enter, or a number · q: quit", "  ", "  ")).dim().to_string();
+        self.term.write_line(&rows)?;
+        Ok(rows.lines().count())
+    }
+}
+
+impl Front for Terminal {
+    fn show(&mut self, happening: Happening<'_>) -> io::Result<bool> {
+        match happening {
+            Happening::Node(Node::Line(line)) => self.line(line)?,
+            Happening::Node(Node::Command(command)) => self.aside(&transcript::command(command))?,
+            Happening::Node(Node::Suspension(suspension)) => {
+                self.aside(&transcript::suspension(suspension))?;
+                let seconds =
+                    suspension.wait.map_or(0.0, |(seconds, _)| seconds.min(LONGEST_PAUSE));
+                std::thread::sleep(Duration::from_secs_f64(seconds));
+            }
+            Happening::Answered(call, answer) => {
+                self.aside(&format!(
+                    "? {} = {}",
+                    transcript::element(call.element),
+                    transcript::quoted(answer)
+                ))?;
+            }
+            Happening::Picked(choice, pick) => {
+                self.has_unread_line = false;
+                let text = choice.options().nth(pick).map_or("", |option| option.text);
+                self.term
+                    .write_line(&format!("{}\n", style(self.wrapped(text, "❯ ", "  ")).bold()))?;
+            }
+            Happening::Next => return self.wait_for_player(),
+            Happening::Exit => self.aside("The end.")?,
+            Happening::Node(_) | Happening::Moved(_) | Happening::Failed(..) => {}
+        }
+        Ok(true)
+    }
+
+    fn choose(&mut self, choice: Choice<'_>) -> io::Result<Option<usize>> {
+        let options: Vec<_> = choice.options().collect();
+        let enabled: Vec<_> = (0..options.len()).filter(|index| options[*index].enabled).collect();
+        let mut place = 0;
+        loop {
+            let rows = self.menu(&options, enabled[place])?;
+            let key = self.key()?;
+            self.term.clear_last_lines(rows)?;
+            match key {
+                None => return Ok(None),
+                Some(Key::Enter) => return Ok(Some(enabled[place])),
+                Some(Key::ArrowDown | Key::Tab | Key::Char('j')) => {
+                    place = (place + 1) % enabled.len()
+                }
+                Some(Key::ArrowUp | Key::BackTab | Key::Char('k')) => {
+                    place = (place + enabled.len() - 1) % enabled.len()
+                }
+                Some(Key::Char(digit @ '1'..='9'))
+                    if enabled.contains(&(digit as usize - '1' as usize)) =>
+                {
+                    return Ok(Some(digit as usize - '1' as usize));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn ask(&mut self, call: Call<'_>) -> io::Result<Option<Value<String>>> {
+        let question = format!("{} ({}) =", transcript::element(call.element), call.returns);
+        loop {
+            self.term.write_str(&format!("{} ", self.wrapped(&question, "  ? ", "    ")))?;
+            let mut typed = String::new();
+            if io::stdin().read_line(&mut typed)? == 0 {
+                return Ok(None);
+            }
+            self.term.clear_last_lines(1)?;
+            if let Some(value) = call.returns.parse(typed.trim_end_matches(['\r', '\n'])) {
+                return Ok(Some(value.owned()));
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.term.flush()
+    }
+}

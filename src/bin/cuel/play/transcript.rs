@@ -1,0 +1,102 @@
+//! Unattended play for people, in the format of `tests/stories`.
+
+use std::io::{self, Write};
+
+use cuelight::{Clock, Command, Element, Node, Suspension, Value};
+
+use super::{Front, Happening};
+
+pub struct Transcript<W>(W);
+
+impl<W> Transcript<W> {
+    pub fn new(out: W) -> Self {
+        Self(out)
+    }
+}
+
+impl<W: Write> Front for Transcript<W> {
+    fn show(&mut self, happening: Happening<'_>) -> io::Result<bool> {
+        let out = &mut self.0;
+        match happening {
+            Happening::Node(Node::Line(line)) => {
+                let extras =
+                    labelled([("id", line.id), ("voice", line.voice), ("tags", line.tags)]);
+                writeln!(out, "{}: {}{extras}", line.who, line.text.replace('\n', "\n  | "))?;
+            }
+            Happening::Node(Node::Choice(choice)) => {
+                for (index, option) in choice.options().enumerate() {
+                    let (mark, extras) = (
+                        if option.enabled { '*' } else { 'x' },
+                        labelled([("id", option.id), ("tags", option.tags)]),
+                    );
+                    writeln!(out, "{mark} [{index}] {}{extras}", option.text)?;
+                }
+            }
+            Happening::Node(Node::Command(node)) => writeln!(out, "{}", command(node))?,
+            Happening::Node(Node::Suspension(node)) => writeln!(out, "{}", suspension(node))?,
+            Happening::Node(_) => {}
+            Happening::Answered(call, answer) => {
+                writeln!(out, "? {} = {}", element(call.element), quoted(answer))?
+            }
+            Happening::Moved(block) => writeln!(out, "-> {block}")?,
+            Happening::Picked(_, pick) => writeln!(out, "> {pick}")?,
+            Happening::Next => writeln!(out, "--")?,
+            Happening::Exit => writeln!(out, "(end)")?,
+            Happening::Failed(error, _) => writeln!(out, "(failed) {error}")?,
+        }
+        Ok(true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// `[name a=1 "text"]`, then each child on a line of its own, indented.
+pub fn command(command: Command<'_>) -> String {
+    let mut text = format!("[{}]", element(command.element));
+    if command.ticket.is_some() {
+        text += " (suspend)";
+    }
+    text.extend(
+        command
+            .children()
+            .map(|child| format!("\n{}[{}]", "  ".repeat(child.depth as usize), element(child))),
+    );
+    text
+}
+
+pub fn suspension(suspension: Suspension) -> String {
+    match suspension.wait {
+        Some((seconds, Clock::Game)) => format!("(wait {seconds})"),
+        Some((seconds, clock)) => format!("(wait {seconds} {})", clock.name()),
+        None => "(suspend)".into(),
+    }
+}
+
+pub fn element(element: Element<'_>) -> String {
+    let arguments = element
+        .arguments()
+        .filter_map(|argument| Some(format!(" {}={}", argument.name, quoted(argument.value?))));
+    let text = Some(element.text())
+        .filter(|text| !text.is_empty())
+        .map(|text| format!(" {}", quoted(Value::String(text))));
+    std::iter::once(element.name.to_owned()).chain(arguments).chain(text).collect()
+}
+
+/// A value whose type shows: strings have quotes, and floats a point.
+pub fn quoted(value: Value<&str>) -> String {
+    match value {
+        Value::String(text) => format!("\"{}\"", text.replace('\n', "\\n")),
+        Value::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
+        other => other.to_string(),
+    }
+}
+
+fn labelled<const N: usize>(fields: [(&str, &str); N]) -> String {
+    fields
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(label, text)| format!(" #{label}={text}"))
+        .collect()
+}

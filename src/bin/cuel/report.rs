@@ -1,0 +1,78 @@
+//! Diagnostics and summaries, for a person on standard error and for a program on standard output.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use console::style;
+use cuelight::{Diagnostic, Severity};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::load::Loaded;
+
+pub fn diagnostics(diagnostics: &[Diagnostic], root: &Path, json: bool) -> Outcome {
+    let renderer =
+        if console::colors_enabled_stderr() { Renderer::styled() } else { Renderer::plain() };
+    for diagnostic in diagnostics {
+        let Diagnostic { severity, line, column, message, hint, snippet, highlight, .. } =
+            diagnostic;
+        let (file, code) = (root.join(&diagnostic.file), diagnostic.code.name());
+        let file = file.to_string_lossy();
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let excerpt = Snippet::source(snippet)
+            .line_start(*line as usize)
+            .annotation(AnnotationKind::Primary.span(highlight.clone()));
+        let hint_line = Level::HELP.with_name("hint").message(hint);
+        let rendered = renderer.render(&[level
+            .primary_title(message)
+            .id(code)
+            .element(excerpt)
+            .element(hint_line)]);
+        // The place comes first, where editors and build logs look for it.
+        writeln!(
+            io::stderr(),
+            "{} {rendered}\n",
+            style(format!("{file}:{line}:{column}:")).for_stderr().bold()
+        )?;
+        if json {
+            let object = json!({
+                "kind": "diagnostic", "severity": severity.name(), "code": code, "file": file,
+                "line": line, "column": column, "message": message, "hint": hint, "snippet": snippet,
+            });
+            writeln!(io::stdout(), "{object}")?;
+        }
+    }
+    Ok(())
+}
+
+/// "found 2 errors and 1 warning".
+pub fn tally(diagnostics: &[Diagnostic]) -> String {
+    let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error).count();
+    match diagnostics.len() - errors {
+        0 => format!("found {}", count(errors, "error")),
+        warnings => format!("found {} and {}", count(errors, "error"), count(warnings, "warning")),
+    }
+}
+
+/// Says that `check` or `build` went well.
+pub fn success(loaded: &Loaded, output: Option<&Path>, json: bool) -> Outcome {
+    let (blocks, bytes, warnings) =
+        (loaded.pack.blocks().len(), loaded.pack.bytes().len(), loaded.warnings);
+    let line = if json {
+        json!({"kind": "ok", "blocks": blocks, "bytes": bytes, "warnings": warnings}).to_string()
+    } else {
+        let head = output.map_or("ok".into(), |path| {
+            format!("wrote {} ({})", path.display(), count(bytes, "byte"))
+        });
+        format!("{head}: {}, {}", count(blocks, "block"), count(warnings, "warning"))
+    };
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,119 @@
+//! Reading a tag's attributes by name and by type, with an error for each that does not fit.
+
+use crate::diagnostic::{Code, Faults};
+use crate::suggest;
+use crate::value::{Type, Value};
+use crate::xml::{Attribute, Excerpt, Tag};
+
+pub(super) type Given<'t> = Option<Excerpt<'t>>;
+
+/// The values of `names`, in that order. Any other attribute is an error.
+pub(super) fn take<'t, const N: usize>(
+    tag: &'t Tag<'_>,
+    names: [&str; N],
+    faults: &mut Faults,
+) -> [Given<'t>; N] {
+    let mut values = [None; N];
+    for attribute in tag.attributes() {
+        match position(&names, attribute) {
+            Some(index) => values[index] = Some(attribute.value),
+            None => unknown(tag, attribute, &names, faults),
+        }
+    }
+    values
+}
+
+#[inline]
+pub(super) fn position(names: &[&str], attribute: Attribute<'_>) -> Option<usize> {
+    names.iter().position(|name| name.eq_ignore_ascii_case(attribute.name.text))
+}
+
+#[cold]
+pub(super) fn unknown(
+    tag: &Tag<'_>,
+    attribute: Attribute<'_>,
+    known: &[&str],
+    faults: &mut Faults,
+) {
+    let name = attribute.name.text;
+    // An attribute in a namespace belongs to some other tool.
+    if !name.contains(':') {
+        let hint =
+            if known.is_empty() { "it takes none".into() } else { suggest::one_of(name, known) };
+        let message = format!("`<{}>` has no attribute `{name}`", tag.name());
+        faults.error(Code::UnknownAttribute, attribute.name.span(), message, hint);
+    }
+}
+
+pub(super) fn required<'t>(
+    tag: &Tag<'_>,
+    name: &str,
+    given: Given<'t>,
+    faults: &mut Faults,
+) -> Given<'t> {
+    // A misspelling of it has been reported already.
+    let is_misspelt =
+        || tag.attributes().any(|other| suggest::nearest(other.name.text, [name]).is_some());
+    if given.is_none() && (faults.errors() == 0 || !is_misspelt()) {
+        let message = format!("`<{}>` needs `{name}`", tag.name());
+        faults.error(Code::MissingAttribute, tag.span(), message, format!("add `{name}=\"…\"`"));
+    }
+    given
+}
+
+/// One of a few fixed words. `None` if it is absent or wrong.
+#[inline]
+pub(super) fn keyword<T: Copy, const N: usize>(
+    given: Given<'_>,
+    all: [T; N],
+    name: impl Fn(T) -> &'static str,
+    faults: &mut Faults,
+) -> Option<T> {
+    let word = given?.trim();
+    let found = all.into_iter().find(|value| name(*value).eq_ignore_ascii_case(word.text));
+    if found.is_none() {
+        let message = format!("`{}` is not a value that this attribute takes", word.text);
+        faults.error(
+            Code::InvalidValue,
+            word.span(),
+            message,
+            suggest::one_of(word.text, &all.map(name)),
+        );
+    }
+    found
+}
+
+#[inline]
+pub(super) fn flag(given: Given<'_>, faults: &mut Faults) -> Option<bool> {
+    keyword(given, [true, false], |on| if on { "true" } else { "false" }, faults)
+}
+
+/// A literal of the given type. A wrong one is reported and reads as zero.
+pub(super) fn literal<'t>(
+    written: Excerpt<'t>,
+    expected: Type,
+    faults: &mut Faults,
+) -> Value<&'t str> {
+    expected.parse(written.text).unwrap_or_else(|| {
+        not_a_literal(written, expected, faults);
+        expected.zero()
+    })
+}
+
+#[cold]
+pub(super) fn not_a_literal(written: Excerpt<'_>, expected: Type, faults: &mut Faults) {
+    let hint = match expected {
+        Type::Bool => "write `true` or `false`",
+        Type::Int => {
+            "write a whole number that fits in 64 bits, with no separators, such as `-1200`"
+        }
+        _ => "write a number with a point and no separators, such as `0.5`",
+    };
+    let message = format!("`{}` is not {}", written.text, article(expected));
+    faults.error(Code::WrongType, written.span(), message, hint);
+}
+
+/// "an int", "a bool".
+pub(super) fn article(of: Type) -> String {
+    format!("{} {of}", if of == Type::Int { "an" } else { "a" })
+}

@@ -1,0 +1,157 @@
+//! The pack under construction, and what must be remembered across blocks and files to check it.
+
+use crate::diagnostic::{Code, Faults, LineCounter};
+use crate::pack::{Block, NameSet, PackWriter, block_id};
+use crate::span::Span;
+use crate::xml::Excerpt;
+use crate::{limits, suggest};
+
+/// Where something was defined, for the message about its duplicate.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    file: u32,
+    line: u32,
+}
+
+/// A mention of a block that had not been defined at the time.
+struct Forward {
+    block: u32,
+    file: usize,
+    span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Build {
+    pub out: PackWriter,
+    pub faults: Faults,
+    /// The word that names the source being read.
+    file: u32,
+    lines: Option<LineCounter>,
+    forwards: Vec<Forward>,
+    forwards_checked: usize,
+    node_ids: NameSet,
+    node_places: Vec<Place>,
+    /// How many blocks have been numbered for want of a key.
+    numbered: u64,
+    /// What has been warned about, so that each warning comes once.
+    warned: NameSet,
+}
+
+impl Build {
+    pub fn begin_source(&mut self, index: usize, name: &str) {
+        self.faults.file = index;
+        self.file = self.out.words.intern(name);
+        self.lines = None;
+    }
+
+    pub fn line_at(&mut self, text: &[u8], span: Span) -> u32 {
+        self.lines.get_or_insert_with(|| LineCounter::new(text)).line_at(text, span.start as usize)
+    }
+
+    pub fn place(&mut self, text: &[u8], span: Span) -> Place {
+        Place { file: self.file, line: self.line_at(text, span) }
+    }
+
+    pub fn duplicate(&mut self, code: Code, what: &str, name: &str, span: Span, first: Place) {
+        let file = self.out.words.names().get(first.file);
+        let hint = format!("the first is at {file}:{}; rename or remove one", first.line);
+        self.faults.error(code, span, format!("there is already {what} `{name}`"), hint);
+    }
+
+    #[cold]
+    pub fn too_large(&mut self, span: Span) {
+        let (block, pack) = (limits::BLOCK_BYTES, limits::PACK_BYTES);
+        let message = format!("a block may compile to {block} bytes, and a project to {pack}");
+        self.faults.stop(span, message, "split it");
+    }
+
+    pub fn warn_once(&mut self, span: Span, message: String, hint: &str) {
+        let before = self.warned.names().len();
+        if self.warned.intern(&message) as usize == before {
+            self.faults.warning(Code::IgnoredContent, span, message, hint);
+        }
+    }
+
+    pub fn next_block_number(&mut self) -> String {
+        self.numbered += 1;
+        self.numbered.to_string()
+    }
+
+    /// Starts the code of a block here.
+    pub fn define_block(&mut self, id: &str, span: Span, line: u32) {
+        let number = self.out.block_number(id);
+        let Block { file, line: first_line, .. } = self.out.blocks[number as usize];
+        if first_line != 0 {
+            let first = Place { file: file.get(), line: first_line.get() };
+            return self.duplicate(Code::DuplicateId, "a block", id, span, first);
+        }
+        let start = self.out.position() as u32;
+        self.out.blocks[number as usize] =
+            Block { start: start.into(), file: self.file.into(), line: line.into() };
+        self.out.block_order.push(number.into());
+    }
+
+    /// The number of a block that may be defined later.
+    pub fn mention_block(&mut self, written: Excerpt<'_>) -> u32 {
+        let block = self.out.block_number(block_id(written.text));
+        if self.out.blocks[block as usize].line == 0 {
+            self.forwards.push(Forward {
+                block,
+                file: self.faults.file,
+                span: written.trim().span(),
+            });
+        }
+        block
+    }
+
+    /// Reports mentions of blocks that never came, within `budget`. True once all are checked.
+    pub fn link(&mut self, budget: &mut usize) -> bool {
+        let (ids, blocks) = (self.out.block_ids.names(), &self.out.blocks);
+        for forward in &self.forwards[self.forwards_checked..] {
+            if *budget == 0 || self.faults.is_stopped() {
+                return false;
+            }
+            self.forwards_checked += 1;
+            *budget -= 1;
+            if blocks[forward.block as usize].line == 0 {
+                let id = ids.get(forward.block);
+                let defined = self.out.block_order.iter().map(|block| ids.get(block.get()));
+                // One number is always near another, so a suggestion would only mislead.
+                let similar = defined.filter(|_| id.parse::<i64>().is_err());
+                self.faults.file = forward.file;
+                self.faults.unknown(
+                    Code::UnknownBlock,
+                    forward.span,
+                    format!("there is no block `{id}`"),
+                    || suggest::hint(id, similar, "add that block, or add its file to the project"),
+                );
+                *budget = budget.saturating_sub(blocks.len() * 16);
+            }
+        }
+        true
+    }
+
+    /// Claims a node's `id`, which must be unique in the project.
+    pub fn claim_node_id<'t>(&mut self, text: &[u8], written: Excerpt<'t>) -> &'t str {
+        let (id, span) = (written.trim().text, written.span());
+        if id.is_empty() {
+            self.faults.error(
+                Code::MissingId,
+                span,
+                "this id is empty",
+                "fill it in, or remove the attribute",
+            );
+            return id;
+        }
+        match self.node_places.get(self.node_ids.intern(id) as usize) {
+            Some(first) => {
+                self.duplicate(Code::DuplicateId, "a node with the id", id, span, *first)
+            }
+            None => {
+                let place = self.place(text, span);
+                self.node_places.push(place);
+            }
+        }
+        id
+    }
+}

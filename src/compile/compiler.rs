@@ -1,0 +1,317 @@
+//! Drives the passes over a project's sources, within a budget.
+
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
+
+use super::build::Build;
+use super::declare::{self, Declarations};
+use super::vocabulary::Declaration;
+use super::{ProjectSource, Source, SourceOptions, lower, project};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::{Pack, Unsealed};
+use crate::span::Span;
+use crate::xml::Document;
+
+/// Bytes of work between two looks at the clock: some tens of microseconds.
+const SLICE: usize = 8 << 10;
+/// How many bytes can be surveyed or summed in the time that one takes to compile.
+const CHEAP: usize = 16;
+
+/// What compiling gave.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The pack, unless there was an error.
+    pub pack: Option<Pack>,
+    /// Every error and warning, in the order of the sources.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+struct File<'a> {
+    name: String,
+    document: Document<'a>,
+    /// A project file has none. It is kept only for its diagnostics.
+    options: Option<SourceOptions>,
+    size: usize,
+}
+
+enum Phase {
+    Adding,
+    Preparing,
+    Declaring(Box<declare::Progress>),
+    Lowering(Box<lower::Progress>),
+    Linking,
+    Sealing(Unsealed),
+    Done(Report),
+}
+
+/// Compiles one project. Add its sources, then call [`finish`](Self::finish), or one of the
+/// `advance` methods each frame until it returns true.
+pub struct Compiler<'a> {
+    files: Vec<File<'a>>,
+    total_bytes: usize,
+    build: Build,
+    declared: Declarations,
+    phase: Phase,
+    /// The file that the phase has reached, and the size of those before it.
+    current: usize,
+    bytes_behind: usize,
+}
+
+impl Default for Compiler<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// A compiler with no sources.
+    pub fn new() -> Self {
+        let (build, declared) = Default::default();
+        Self {
+            files: Vec::new(),
+            total_bytes: 0,
+            build,
+            declared,
+            phase: Phase::Adding,
+            current: 0,
+            bytes_behind: 0,
+        }
+    }
+
+    /// Adds a script. The order of sources is the order of their blocks. Fails once compiling has
+    /// begun.
+    pub fn add(&mut self, source: Source<'a>) -> Result<()> {
+        self.check_adding()?;
+        self.push(source);
+        Ok(())
+    }
+
+    /// Reads a `.cueproj` and lists its sources, for the host to read and [`add`](Self::add).
+    /// Faults in it go to the report.
+    pub fn add_project(
+        &mut self,
+        name: &str,
+        bytes: impl Into<Cow<'a, [u8]>>,
+    ) -> Result<Vec<ProjectSource>> {
+        self.check_adding()?;
+        self.push_file(name.to_owned(), bytes.into(), None);
+        let (file, faults) =
+            (self.files.last_mut().expect("it was just added"), &mut self.build.faults);
+        if !file.document.prepare("", &[], &mut { usize::MAX }, faults) {
+            return Ok(Vec::new());
+        }
+        let (locale, sources) = project::read(&file.document, faults);
+        self.build.out.locale = locale;
+        Ok(sources)
+    }
+
+    /// Records that the host could not read a project's source, as an error at its line.
+    pub fn add_unreadable(&mut self, source: &ProjectSource, reason: &str) -> Result<()> {
+        self.check_adding()?;
+        self.build.faults.file = source.file;
+        let message = format!("cannot read `{}`: {reason}", source.path);
+        let hint =
+            "paths are relative to the project file, and name a file or a folder of `.xml` files";
+        self.build.faults.abandon(Code::UnreadableSource, source.span, message, hint);
+        Ok(())
+    }
+
+    fn check_adding(&self) -> Result<()> {
+        match self.phase {
+            Phase::Adding => Ok(()),
+            _ => Err(Error::new(
+                ErrorKind::WrongState,
+                "sources cannot be added once compiling has begun",
+            )),
+        }
+    }
+
+    pub(super) fn push(&mut self, source: Source<'a>) {
+        self.push_file(source.name, source.bytes, Some(source.options));
+    }
+
+    fn push_file(
+        &mut self,
+        name: String,
+        mut bytes: Cow<'a, [u8]>,
+        options: Option<SourceOptions>,
+    ) {
+        self.build.faults.file = self.files.len();
+        self.total_bytes = self.total_bytes.saturating_add(bytes.len());
+        if self.total_bytes > limits::SOURCE_BYTES {
+            let message = format!("a project may have {} bytes of XML", limits::SOURCE_BYTES);
+            self.build.faults.stop(Span::default(), message, "split it into several packs");
+            bytes = Cow::Borrowed(&[]);
+        }
+        self.files.push(File { name, size: bytes.len(), document: Document::new(bytes), options });
+    }
+
+    /// Compiles for about `time`, and always a little. True once there is a [`report`](Self::report).
+    pub fn advance_for(&mut self, time: Duration) -> bool {
+        let started = Instant::now();
+        while !self.advance_by(SLICE) {
+            if started.elapsed() >= time {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Does about as much work as compiling `bytes` of XML, for hosts that must not read a clock.
+    /// True once there is a [`report`](Self::report).
+    pub fn advance_by(&mut self, bytes: usize) -> bool {
+        let mut budget = bytes.max(1);
+        while budget > 0 && self.report().is_none() {
+            self.work(&mut budget);
+        }
+        self.report().is_some()
+    }
+
+    /// Compiles whatever is left.
+    pub fn finish(mut self) -> Report {
+        loop {
+            if let Phase::Done(report) = self.phase {
+                return report;
+            }
+            self.advance_by(usize::MAX);
+        }
+    }
+
+    /// The outcome, once compiling has ended.
+    pub fn report(&self) -> Option<&Report> {
+        match &self.phase {
+            Phase::Done(report) => Some(report),
+            _ => None,
+        }
+    }
+
+    /// How far along it is, from 0 to 1. It never goes back.
+    pub fn progress(&self) -> f64 {
+        let (from, to, offset) = match &self.phase {
+            Phase::Adding => return 0.0,
+            Phase::Preparing => (0.0, 0.05, 0),
+            Phase::Declaring(progress) => (0.05, 0.1, progress.offset()),
+            Phase::Lowering(progress) => (0.1, 0.98, progress.offset()),
+            Phase::Linking | Phase::Sealing(_) => return 0.99,
+            Phase::Done(_) => return 1.0,
+        };
+        let within = self.files.get(self.current).map_or(0.0, |file| {
+            offset as f64 / file.document.text().len().max(1) as f64 * file.size as f64
+        });
+        from + (to - from) * (self.bytes_behind as f64 + within) / self.total_bytes.max(1) as f64
+    }
+
+    /// Does one piece of the current phase, and takes its cost off `budget`.
+    fn work(&mut self, budget: &mut usize) {
+        if self.build.faults.is_stopped() {
+            return self.conclude(None);
+        }
+        match &mut self.phase {
+            Phase::Adding => {
+                self.build.out.reserve(self.total_bytes / 4 * 3);
+                self.begin(Phase::Preparing);
+            }
+            Phase::Preparing if self.current == self.files.len() => {
+                self.begin(Phase::Declaring(Box::default()))
+            }
+            Phase::Declaring(_) if self.current == self.files.len() => {
+                self.begin(Phase::Lowering(Box::default()))
+            }
+            Phase::Lowering(_) if self.current == self.files.len() => self.phase = Phase::Linking,
+            Phase::Preparing | Phase::Declaring(_) | Phase::Lowering(_) => {
+                if self.work_on_file(budget) {
+                    self.bytes_behind += self.files[self.current].size;
+                    self.go_to_file(self.current + 1);
+                }
+            }
+            Phase::Linking => {
+                if self.build.link(budget) {
+                    self.seal();
+                }
+            }
+            Phase::Sealing(pack) => {
+                if let Some(bytes) = pack.advance(std::mem::take(budget).saturating_mul(CHEAP)) {
+                    self.conclude(Some(Pack::fresh(bytes)));
+                }
+            }
+            Phase::Done(_) => {}
+        }
+    }
+
+    /// True when the phase has finished with the current file.
+    fn work_on_file(&mut self, budget: &mut usize) -> bool {
+        let Self { files, build, declared, phase, .. } = self;
+        let File { document, options: Some(options), .. } = &mut files[self.current] else {
+            return true;
+        };
+        let (is_done, cost) = match phase {
+            Phase::Declaring(progress) => {
+                let from = progress.offset();
+                let is_done =
+                    declare::advance(document, options, progress, declared, build, *budget);
+                (is_done, progress.offset() - from)
+            }
+            Phase::Lowering(progress) => {
+                let from = progress.offset();
+                let is_done = lower::advance(document, options, progress, declared, build, *budget);
+                (is_done, progress.offset() - from)
+            }
+            _ => {
+                let allowed = budget.saturating_mul(CHEAP);
+                let mut left = allowed;
+                let is_done = document.prepare(
+                    &options.encoding,
+                    Declaration::NAMES,
+                    &mut left,
+                    &mut build.faults,
+                );
+                (is_done, (allowed - left) / CHEAP)
+            }
+        };
+        // Even an empty file takes some time.
+        *budget = budget.saturating_sub(cost + 64);
+        is_done
+    }
+
+    fn begin(&mut self, phase: Phase) {
+        (self.phase, self.bytes_behind) = (phase, 0);
+        self.go_to_file(0);
+    }
+
+    fn go_to_file(&mut self, index: usize) {
+        self.current = index;
+        match &mut self.phase {
+            Phase::Declaring(progress) => **progress = Default::default(),
+            Phase::Lowering(progress) => **progress = Default::default(),
+            _ => {}
+        }
+        if let Some(File { name, options: Some(_), .. }) = self.files.get(index) {
+            self.build.begin_source(index, name);
+        }
+    }
+
+    fn seal(&mut self) {
+        if self.build.faults.errors() > 0 {
+            return self.conclude(None);
+        }
+        let pack = std::mem::take(&mut self.build.out).finish();
+        if pack.len() > limits::PACK_BYTES {
+            self.build.too_large(Span::default());
+        }
+        self.phase = Phase::Sealing(pack);
+    }
+
+    /// Makes the report and lets go of everything else, borrowed sources included.
+    fn conclude(&mut self, pack: Option<Pack>) {
+        let (files, build) = (std::mem::take(&mut self.files), std::mem::take(&mut self.build));
+        let source = |index: usize| {
+            files
+                .get(index)
+                .map_or(("", &[][..]), |file| (file.name.as_str(), file.document.text()))
+        };
+        self.declared = Declarations::default();
+        self.phase = Phase::Done(Report { pack, diagnostics: build.faults.locate(source) });
+    }
+}

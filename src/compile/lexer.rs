@@ -1,0 +1,110 @@
+//! The tokens of an expression.
+
+use std::ops::Range;
+
+use crate::pack::Operator;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token<'t> {
+    Number(&'t str),
+    String(&'t str),
+    Bool(bool),
+    Name(&'t str),
+    Operator(Operator),
+    And,
+    Or,
+    Not,
+    Open,
+    Close,
+    Comma,
+    End,
+    /// Not a token; this holds the hint.
+    Invalid(&'static str),
+}
+
+/// The first token at or after `from`, and where it stands.
+#[inline]
+pub(super) fn token_at(text: &str, from: usize) -> (Token<'_>, Range<usize>) {
+    let rest = text[from..].trim_start();
+    let start = text.len() - rest.len();
+    let operator = |operator, length| (Token::Operator(operator), length);
+    let (token, length) = match rest.as_bytes() {
+        [] => (Token::End, 0),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            let length = number_length(rest);
+            (Token::Number(&rest[..length]), length)
+        }
+        [quote @ (b'\'' | b'"'), ..] => match rest[1..].find(char::from(*quote)) {
+            Some(end) => (Token::String(&rest[1..=end]), end + 2),
+            None => (Token::Invalid("close the string with the quote that opened it"), rest.len()),
+        },
+        [b'+', ..] => operator(Operator::Add, 1),
+        [b'-', ..] => operator(Operator::Subtract, 1),
+        [b'*', ..] => operator(Operator::Multiply, 1),
+        [b'/', ..] => operator(Operator::Divide, 1),
+        [b'%', ..] => operator(Operator::Remainder, 1),
+        [b'=', b'=', ..] => operator(Operator::Equal, 2),
+        [b'!', b'=', ..] => operator(Operator::NotEqual, 2),
+        [b'<', b'=', ..] => operator(Operator::LessOrEqual, 2),
+        [b'>', b'=', ..] => operator(Operator::GreaterOrEqual, 2),
+        [b'<', ..] => operator(Operator::Less, 1),
+        [b'>', ..] => operator(Operator::Greater, 1),
+        [b'(', ..] => (Token::Open, 1),
+        [b')', ..] => (Token::Close, 1),
+        [b',', ..] => (Token::Comma, 1),
+        [b'=', ..] => (Token::Invalid("compare with `==`; assign with `<set>`"), 1),
+        [b'!', ..] => (Token::Invalid("write `not`"), 1),
+        [b'&', ..] => (Token::Invalid("write `and`"), 1),
+        [b'|', ..] => (Token::Invalid("write `or`"), 1),
+        [b'{', ..] => (Token::Invalid("this is already an expression, so leave out the braces"), 1),
+        _ => match identifier_length(rest) {
+            0 if rest.starts_with(['‘', '’', '“', '”']) => {
+                (Token::Invalid("use straight quotes: `'text'`"), 3)
+            }
+            0 => (Token::Invalid("put text in quotes: `'text'`"), rest.ceil_char_boundary(1)),
+            length => (word(&rest[..length]), length),
+        },
+    };
+    (token, start..start + length)
+}
+
+/// Whether an expression could refer to a variable or function of this name.
+pub(super) fn is_identifier(name: &str) -> bool {
+    token_at(name, 0).0 == Token::Name(name)
+}
+
+#[inline]
+fn word(word: &str) -> Token<'_> {
+    const KEYWORDS: [(&str, Token<'_>); 9] = [
+        ("and", Token::And),
+        ("or", Token::Or),
+        ("not", Token::Not),
+        ("true", Token::Bool(true)),
+        ("false", Token::Bool(false)),
+        ("lt", Token::Operator(Operator::Less)),
+        ("le", Token::Operator(Operator::LessOrEqual)),
+        ("gt", Token::Operator(Operator::Greater)),
+        ("ge", Token::Operator(Operator::GreaterOrEqual)),
+    ];
+    let keyword = KEYWORDS.iter().find(|(keyword, _)| keyword.eq_ignore_ascii_case(word));
+    keyword.map_or(Token::Name(word), |(_, token)| *token)
+}
+
+#[inline]
+fn identifier_length(text: &str) -> usize {
+    if !text.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c)) {
+        return 0;
+    }
+    text.find(|c| c != '.' && !unicode_ident::is_xid_continue(c)).unwrap_or(text.len())
+}
+
+/// Takes in trailing letters too, so that `3x` is one bad number and not two tokens.
+fn number_length(text: &str) -> usize {
+    let mut previous = b'0';
+    let ends = |byte: u8| {
+        let is_exponent_sign = matches!((previous, byte), (b'e' | b'E', b'+' | b'-'));
+        previous = byte;
+        !(byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_' || is_exponent_sign)
+    };
+    text.bytes().position(ends).unwrap_or(text.len())
+}

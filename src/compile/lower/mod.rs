@@ -1,0 +1,209 @@
+//! The second pass: from the elements of a source to code, with no tree in between.
+//!
+//! An element that holds nodes is a [`Frame`] on an explicit stack, so nesting costs no call stack
+//! and the pass can pause between any two nodes.
+
+mod branches;
+mod commands;
+mod guards;
+mod lines;
+mod logic;
+mod outside;
+
+use self::branches::{Chain, Selection};
+use self::commands::Drafts;
+use self::guards::Exits;
+use super::SourceOptions;
+use super::build::Build;
+use super::declare::Declarations;
+use super::emitter::{BlockStart, Emitter};
+use super::vocabulary::{GROUP, Node};
+use crate::diagnostic::{Code, Faults};
+use crate::pack::Instruction;
+use crate::span::Span;
+use crate::xml::{self, Bookmark, Document, Event, Gathered, Reader, Space, Tag};
+
+/// How far the second pass has got in one source.
+#[derive(Default)]
+pub(super) struct Progress {
+    bookmark: Bookmark,
+    frames: Vec<Frame>,
+    /// An `if` or `elseif` that has just closed, which the next sibling may continue.
+    chain: Option<Chain>,
+    block: BlockStart,
+    /// Entities split text into several events, which together are one fault.
+    in_stray_text: bool,
+}
+
+impl Progress {
+    pub fn offset(&self) -> usize {
+        self.bookmark.offset()
+    }
+}
+
+/// An open element, and what to emit when it closes.
+enum Frame {
+    /// Outside any block. One that stays a leaf holds something that is not being read.
+    Wrapper {
+        name: Span,
+        is_leaf: bool,
+        has_content: bool,
+    },
+    /// Already read, or already reported.
+    Skipped,
+    Block,
+    /// `if`, `elseif`, `else` or `group`. `chain` is there if an `else` may follow.
+    Body {
+        exits: Exits,
+        chain: Chain,
+        may_continue: bool,
+    },
+    /// `choice` or `pick`.
+    Selection(Selection),
+    /// `option` or `fallback`, with its `goto` as a block and a line.
+    Option {
+        exits: Exits,
+        goto: Option<(u32, u32)>,
+    },
+}
+
+/// Compiles about `budget` bytes. True at the end of the source.
+pub(super) fn advance(
+    document: &Document<'_>,
+    options: &SourceOptions,
+    progress: &mut Progress,
+    declared: &Declarations,
+    build: &mut Build,
+    budget: usize,
+) -> bool {
+    let mut pass = Lower {
+        reader: Reader::new(document, std::mem::take(&mut progress.bookmark)),
+        to: Emitter {
+            build,
+            declared,
+            text: document.readable(),
+            block: progress.block,
+            folded: String::new(),
+        },
+        options,
+        state: std::mem::take(progress),
+        child: Tag::default(),
+        prose: Gathered::default(),
+        buffer: String::new(),
+        drafts: Drafts::default(),
+    };
+    let is_done = pass.run(budget);
+    *progress = Progress { bookmark: pass.reader.bookmark(), block: pass.to.block, ..pass.state };
+    is_done
+}
+
+struct Lower<'a> {
+    reader: Reader<'a>,
+    to: Emitter<'a>,
+    options: &'a SourceOptions,
+    state: Progress,
+    /// The rest are buffers, reused from node to node.
+    child: Tag<'a>,
+    prose: Gathered,
+    buffer: String,
+    drafts: Drafts,
+}
+
+impl<'a> Lower<'a> {
+    fn run(&mut self, budget: usize) -> bool {
+        let pause_at = self.reader.offset().saturating_add(budget);
+        let mut tag = Tag::default();
+        while self.reader.offset() < pause_at && !self.faults().is_stopped() {
+            let event = self.reader.next(&mut tag, Space::Skip, &mut self.to.build.faults);
+            let was_in_text =
+                std::mem::replace(&mut self.state.in_stray_text, matches!(event, Event::Text(..)));
+            match event {
+                Event::Open => self.open(&tag),
+                Event::Close => self.close(),
+                Event::Text(text, at) if !was_in_text => self.text(&text, at),
+                Event::Text(..) => {}
+                Event::End => return true,
+            }
+        }
+        false
+    }
+
+    #[inline]
+    fn faults(&mut self) -> &mut Faults {
+        &mut self.to.build.faults
+    }
+
+    #[inline]
+    fn open(&mut self, tag: &Tag<'a>) {
+        let in_pick = match self.state.frames.last() {
+            None | Some(Frame::Wrapper { .. }) => return self.open_outside(tag),
+            Some(Frame::Skipped) => return self.state.frames.push(Frame::Skipped),
+            Some(Frame::Selection(selection)) if selection.is_choice() => {
+                return self.open_in_choice(tag);
+            }
+            Some(frame) => matches!(frame, Frame::Selection(_)),
+        };
+        let node = Node::named(tag.name());
+        if !matches!(node, Some(Node::Else | Node::ElseIf)) {
+            self.end_chain();
+        }
+        match node {
+            Some(Node::Say) => self.say(tag),
+            Some(Node::Set) => self.set(tag),
+            Some(node @ (Node::If | Node::ElseIf | Node::Else)) => self.open_branch(tag, node),
+            Some(Node::Choice) => self.open_choice(tag),
+            Some(Node::Pick) => self.open_pick(tag),
+            Some(node @ (Node::Goto | Node::Call)) => self.jump(tag, node),
+            Some(Node::Return) => self.bare(tag, Instruction::Return),
+            Some(Node::Exit) => self.bare(tag, Instruction::Exit),
+            Some(Node::Wait) => self.wait(tag),
+            Some(Node::Suspend) => self.suspend(tag),
+            Some(Node::Option | Node::Fallback) => {
+                self.misplaced(tag, "here", "it goes directly inside `<choice>`")
+            }
+            None if in_pick && tag.is(GROUP) => self.open_group(tag),
+            None if tag.is(&self.options.block) => self.nested_block(tag),
+            None => self.command(tag),
+        }
+        self.to.has_room(tag.span());
+    }
+
+    fn close(&mut self) {
+        self.end_chain();
+        match self.state.frames.pop() {
+            Some(Frame::Wrapper { name, is_leaf: true, has_content: true }) => self.unread(name),
+            Some(Frame::Block) => self.to.emit(Instruction::End),
+            Some(Frame::Body { exits, chain, may_continue }) => {
+                self.close_body(exits, chain, may_continue)
+            }
+            Some(Frame::Selection(selection)) => self.close_selection(selection),
+            Some(Frame::Option { exits, goto }) => self.close_option(exits, goto),
+            Some(Frame::Wrapper { .. } | Frame::Skipped) | None => {}
+        }
+    }
+
+    fn text(&mut self, text: &str, at: usize) {
+        let hint = match self.state.frames.last_mut() {
+            Some(Frame::Skipped) => return,
+            Some(Frame::Wrapper { has_content, .. }) if self.options.is_foreign() => {
+                return *has_content = true;
+            }
+            None | Some(Frame::Wrapper { .. }) => {
+                "put it in a `<say>` inside a block, or in a `<!-- comment -->`"
+            }
+            Some(Frame::Option { .. }) => {
+                "an option's own words go in `text=\"…\"`, and a line in `<say>…</say>`"
+            }
+            Some(_) => "put it in `<say>…</say>`, or in a `<!-- comment -->`",
+        };
+        xml::stray_text(text, at, hint, self.faults());
+    }
+
+    /// Reports an element and passes over it.
+    #[cold]
+    fn misplaced(&mut self, tag: &Tag<'_>, place: &str, hint: &str) {
+        let message = format!("`<{}>` cannot stand {place}", tag.name());
+        self.faults().error(Code::MisplacedElement, tag.span(), message, hint);
+        self.state.frames.push(Frame::Skipped);
+    }
+}

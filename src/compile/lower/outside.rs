@@ -1,0 +1,135 @@
+//! Blocks, and whatever surrounds them.
+
+use super::{Frame, Lower};
+use crate::compile::attributes;
+use crate::compile::emitter::BlockStart;
+use crate::compile::vocabulary::{Declaration, Node};
+use crate::diagnostic::Code;
+use crate::pack::block_id;
+use crate::span::Span;
+use crate::suggest;
+use crate::xml::Tag;
+
+impl Lower<'_> {
+    pub(super) fn open_outside(&mut self, tag: &Tag<'_>) {
+        let mut parent = None;
+        if let Some(Frame::Wrapper { name, is_leaf, .. }) = self.state.frames.last_mut() {
+            *is_leaf = false;
+            parent = Some(*name);
+        }
+        if tag.is(&self.options.block) {
+            self.open_block(tag);
+        } else if Declaration::named(tag.name()).is_some() {
+            self.state.frames.push(Frame::Skipped);
+        } else if Node::named(tag.name()).is_some()
+            || self.to.declared.commands.find(tag.name(), &mut self.to.folded).is_some()
+        {
+            self.node_outside(tag, parent);
+        } else {
+            let has_content = tag.attributes().len() > 0;
+            self.state.frames.push(Frame::Wrapper { name: tag.span(), is_leaf: true, has_content });
+        }
+    }
+
+    /// A node outside any block usually means that its parent was meant to be one.
+    fn node_outside(&mut self, tag: &Tag<'_>, parent: Option<Span>) {
+        let block = &self.options.block;
+        let Some(parent) = parent else {
+            return self.misplaced(tag, "outside a block", &format!("put it inside `<{block}>`"));
+        };
+        let name = String::from_utf8_lossy(&self.to.text[parent.range()]);
+        if suggest::nearest(&name, [block.as_str()]).is_some() {
+            let message = format!("`<{name}>` holds nodes but is not a block");
+            self.faults().abandon(
+                Code::UnknownElement,
+                parent,
+                message,
+                format!("did you mean `{block}`?"),
+            );
+            self.state.frames.pop();
+            self.state.frames.extend([Frame::Skipped, Frame::Skipped]);
+        } else {
+            let hint = format!(
+                "put it inside `<{block}>`; if `<{name}>` is your block, set the `block` option to `{name}`"
+            );
+            self.misplaced(tag, "outside a block", &hint);
+        }
+    }
+
+    /// Reports an element outside the blocks that holds data but no elements.
+    pub(super) fn unread(&mut self, span: Span) {
+        let name = String::from_utf8_lossy(&self.to.text[span.range()]);
+        let known = Declaration::NAMES.iter().copied().chain([self.options.block.as_str()]);
+        match suggest::nearest(&name, known).filter(|_| !self.options.is_foreign()) {
+            Some(meant) => {
+                let message = format!("`<{name}>` is not a known element");
+                self.faults().error(
+                    Code::UnknownElement,
+                    span,
+                    message,
+                    format!("did you mean `{meant}`?"),
+                );
+            }
+            None => {
+                let hint = "only blocks and declarations are read; check the `block` option";
+                self.to.build.warn_once(
+                    span,
+                    format!("`<{name}>` is outside any block, and is ignored"),
+                    hint,
+                );
+            }
+        }
+    }
+
+    fn open_block(&mut self, tag: &Tag<'_>) {
+        let (key, build) = (self.options.key.as_str(), &mut *self.to.build);
+        let mut written = None;
+        for attribute in tag.attributes() {
+            let name = attribute.name;
+            if name.text.eq_ignore_ascii_case(key) {
+                written = Some(attribute.value);
+            } else if self.options.is_foreign() || !key.eq_ignore_ascii_case("id") {
+                let message = format!("`{}` on a block is ignored", name.text);
+                build.warn_once(
+                    name.span(),
+                    message,
+                    "a block's only attribute is the one that the `key` option names",
+                );
+            } else {
+                attributes::unknown(tag, attribute, &[key], &mut build.faults);
+            }
+        }
+        let line = build.line_at(self.to.text, tag.span());
+        self.to.block = BlockStart { line, position: build.out.position() };
+        match written.filter(|id| !id.text.trim_ascii().is_empty()) {
+            Some(id) => build.define_block(block_id(id.text), id.span(), line),
+            None if key.is_empty() => {
+                let id = build.next_block_number();
+                build.define_block(&id, tag.span(), line);
+            }
+            None => {
+                let hint = format!(
+                    "add `{key}=\"…\"`, or set the `key` option: to another attribute, or empty to number the blocks"
+                );
+                build.faults.error(
+                    Code::MissingId,
+                    tag.span(),
+                    format!("this block has no `{key}`"),
+                    hint,
+                );
+            }
+        }
+        self.state.frames.push(Frame::Block);
+    }
+
+    /// Compiles it all the same, so that jumps to it and faults in it are judged rightly.
+    pub(super) fn nested_block(&mut self, tag: &Tag<'_>) {
+        let is_in = |frame: &Frame| matches!(frame, Frame::Block);
+        if self.state.frames.iter().filter(|frame| is_in(frame)).count() == 1 {
+            let message = format!("`<{}>` cannot stand inside another block", tag.name());
+            let hint = format!("close the block above with `</{}>`", tag.name());
+            self.faults().error(Code::MisplacedElement, tag.span(), message, hint);
+        }
+        self.open_block(tag);
+    }
+}

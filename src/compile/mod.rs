@@ -1,0 +1,26 @@
+//! From XML to a pack, in one call or a slice at a time. Both give the same bytes.
+
+mod attributes;
+mod build;
+mod compiler;
+mod declare;
+mod emitter;
+mod expression;
+mod lexer;
+mod lower;
+mod operators;
+mod project;
+mod source;
+mod template;
+mod vocabulary;
+
+pub use compiler::{Compiler, Report};
+pub use project::ProjectSource;
+pub use source::{Source, SourceOptions, Unknown};
+
+/// Compiles a whole project in one call.
+pub fn compile<'a>(sources: impl IntoIterator<Item = Source<'a>>) -> Report {
+    let mut compiler = Compiler::new();
+    sources.into_iter().for_each(|source| compiler.push(source));
+    compiler.finish()
+}

@@ -1,0 +1,85 @@
+//! `.cueproj` files: which sources make up a project, and how to read each.
+
+use super::attributes::{self, Given};
+use super::{SourceOptions, Unknown};
+use crate::diagnostic::{Code, Faults};
+use crate::span::Span;
+use crate::suggest;
+use crate::xml::{self, Bookmark, Document, Event, Reader, Space, Tag};
+
+/// A file or folder that a project file lists. The host reads it and adds what it finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProjectSource {
+    /// Relative to the project file, with `/` between its parts. A folder means every `.xml` file
+    /// below it, in the order of their paths.
+    pub path: String,
+    /// How to read it.
+    pub options: SourceOptions,
+    pub(super) file: usize,
+    pub(super) span: Span,
+}
+
+/// The project's locale and its sources.
+pub(super) fn read(document: &Document<'_>, faults: &mut Faults) -> (String, Vec<ProjectSource>) {
+    let (mut reader, mut tag) = (Reader::new(document, Bookmark::default()), Tag::default());
+    let (mut locale, mut defaults, mut sources) = (String::new(), None, Vec::new());
+    let errors_before = faults.errors();
+    loop {
+        match (reader.next(&mut tag, Space::Skip, faults), reader.depth(), &defaults) {
+            (Event::Open, 1, None) if tag.is("project") => {
+                let [given, options @ ..] = attributes::take(
+                    &tag,
+                    ["locale", "block", "key", "unknown", "encoding"],
+                    faults,
+                );
+                locale = given.map_or("", |given| given.trim().text).to_owned();
+                defaults = Some(overridden(SourceOptions::default(), options, faults));
+            }
+            (Event::Open, 2, Some(defaults)) if tag.is("source") => {
+                let [path, options @ ..] =
+                    attributes::take(&tag, ["path", "block", "key", "unknown", "encoding"], faults);
+                let options = overridden(defaults.clone(), options, faults);
+                if let Some(path) = attributes::required(&tag, "path", path, faults) {
+                    let (span, path) = (path.span(), path.trim().text.replace('\\', "/"));
+                    sources.push(ProjectSource { path, options, file: faults.file, span });
+                }
+            }
+            (Event::Open, ..) => {
+                let hint = suggest::hint(
+                    tag.name(),
+                    ["project", "source"].into_iter().filter(|name| !tag.is(name)),
+                    SHAPE,
+                );
+                let message = format!("`<{}>` cannot stand here in a project file", tag.name());
+                faults.error(Code::UnknownElement, tag.span(), message, hint);
+                reader.skip_element(faults);
+            }
+            (Event::Text(text, at), ..) => xml::stray_text(&text, at, SHAPE, faults),
+            (Event::Close, ..) => {}
+            (Event::End, ..) => break,
+        }
+    }
+    if sources.is_empty() && faults.errors() == errors_before {
+        faults.error(Code::EmptyElement, Span::default(), "the project lists no sources", SHAPE);
+    }
+    (locale, sources)
+}
+
+const SHAPE: &str = "a project file reads `<project><source path=\"story\"/></project>`";
+
+fn overridden(
+    mut options: SourceOptions,
+    [block, key, unknown, encoding]: [Given<'_>; 4],
+    faults: &mut Faults,
+) -> SourceOptions {
+    for (option, given) in
+        [(&mut options.block, block), (&mut options.key, key), (&mut options.encoding, encoding)]
+    {
+        if let Some(given) = given {
+            given.trim().text.clone_into(option);
+        }
+    }
+    options.unknown = attributes::keyword(unknown, Unknown::ALL, Unknown::name, faults)
+        .unwrap_or(options.unknown);
+    options
+}

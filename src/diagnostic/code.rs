@@ -1,0 +1,58 @@
+//! The kinds of fault, each with a name that never changes. `docs/diagnostics.md` shows each one.
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// The kind of a [`Diagnostic`](super::Diagnostic).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name that reports show.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    WrongEncoding = "wrong-encoding",
+    MergeConflict = "merge-conflict",
+    IllegalCharacter = "illegal-character",
+    RawAmpersand = "raw-ampersand",
+    RawLessThan = "raw-less-than",
+    UnknownEntity = "unknown-entity",
+    MalformedXml = "malformed-xml",
+    UnclosedElement = "unclosed-element",
+    MismatchedEndTag = "mismatched-end-tag",
+    DuplicateAttribute = "duplicate-attribute",
+    UnknownElement = "unknown-element",
+    MisplacedElement = "misplaced-element",
+    EmptyElement = "empty-element",
+    StrayText = "stray-text",
+    UnknownAttribute = "unknown-attribute",
+    MissingAttribute = "missing-attribute",
+    InvalidValue = "invalid-value",
+    InvalidName = "invalid-name",
+    MissingId = "missing-id",
+    DuplicateId = "duplicate-id",
+    DuplicateName = "duplicate-name",
+    UnknownBlock = "unknown-block",
+    UnknownVariable = "unknown-variable",
+    UnknownFunction = "unknown-function",
+    MalformedExpression = "malformed-expression",
+    UnmatchedBrace = "unmatched-brace",
+    WrongType = "wrong-type",
+    WrongArgumentCount = "wrong-argument-count",
+    UnreadableSource = "unreadable-source",
+    Limit = "limit",
+    IgnoredContent = "ignored-content",
+}

@@ -1,0 +1,159 @@
+//! Operators and built-in functions. `libm` gives the same bits on every platform.
+
+use std::cmp::Ordering;
+
+use super::stack::Stack;
+use super::trouble::{OrDamaged, Outcome, Trouble};
+use crate::pack::Operator::{self, *};
+use crate::random::Random as Generator;
+use crate::value::Value;
+
+type Number = Value<&'static str>;
+
+/// Replaces the operator's operands on the stack with its result.
+#[inline]
+pub(super) fn apply(operator: Operator, stack: &mut Stack, random: &mut Generator) -> Outcome<()> {
+    let arity = operator.arity();
+    let result = match stack.two_ints() {
+        Some((left, right)) if arity == 2 => on_ints(operator, left, right, random)?,
+        _ if operator == Add && matches!(stack.peek(0)?, Value::String(_)) => return stack.join(),
+        _ => on_others(operator, stack, random)?,
+    };
+    stack.truncate(stack.top(arity)?);
+    stack.push(result)
+}
+
+#[inline]
+fn on_ints(operator: Operator, left: i64, right: i64, random: &mut Generator) -> Outcome<Number> {
+    let result = match operator {
+        Add => left.checked_add(right),
+        Subtract => left.checked_sub(right),
+        Multiply => left.checked_mul(right),
+        Divide | Remainder if right == 0 => return Err(division_by_zero()),
+        Divide => left.checked_div(right),
+        Remainder => Some(left.wrapping_rem(right)),
+        Min => Some(left.min(right)),
+        Max => Some(left.max(right)),
+        Random if left > right => return Err(backwards("random", left as f64, right as f64)),
+        Random => Some(left.wrapping_add_unsigned(random.up_to(right.abs_diff(left)))),
+        Pow => return on_floats(operator, left as f64, right as f64, random),
+        _ => return compare(operator, left.cmp(&right)),
+    };
+    result.map(Value::Int).ok_or_else(overflow)
+}
+
+fn on_others(operator: Operator, stack: &Stack, random: &mut Generator) -> Outcome<Number> {
+    let last = stack.peek(0)?;
+    match operator.arity() {
+        1 => on_one(operator, last),
+        3 => clamp(stack.peek(2)?, stack.peek(1)?, last),
+        _ => {
+            let first = stack.peek(1)?;
+            match first.number().zip(last.number()) {
+                Some((left, right)) => on_floats(operator, left, right, random),
+                None => {
+                    compare(operator, if first == last { Ordering::Equal } else { Ordering::Less })
+                }
+            }
+        }
+    }
+}
+
+fn on_floats(operator: Operator, left: f64, right: f64, random: &mut Generator) -> Outcome<Number> {
+    finite(match operator {
+        Add => left + right,
+        Subtract => left - right,
+        Multiply => left * right,
+        Divide | Remainder if right == 0.0 => return Err(division_by_zero()),
+        Divide => left / right,
+        Remainder => libm::fmod(left, right),
+        Min => libm::fmin(left, right),
+        Max => libm::fmax(left, right),
+        Pow => libm::pow(left, right),
+        Random if left > right => return Err(backwards("random", left, right)),
+        Random => left + (right - left) * random.fraction(),
+        _ => return compare(operator, left.partial_cmp(&right).or_damaged()?),
+    })
+}
+
+fn on_one(operator: Operator, operand: Value<&str>) -> Outcome<Number> {
+    match (operator, operand) {
+        (Not, Value::Bool(value)) => Ok(Value::Bool(!value)),
+        (ToInt, Value::Bool(value)) => Ok(Value::Int(value.into())),
+        (Negate, Value::Int(value)) => value.checked_neg().map(Value::Int).ok_or_else(overflow),
+        (Abs, Value::Int(value)) => value.checked_abs().map(Value::Int).ok_or_else(overflow),
+        (Floor | Ceil | Round | ToInt, Value::Int(value)) => Ok(Value::Int(value)),
+        _ => {
+            let value = operand.number().or_damaged()?;
+            match operator {
+                Negate => finite(-value),
+                Abs => finite(value.abs()),
+                Sqrt => finite(libm::sqrt(value)),
+                Sin => finite(libm::sin(value)),
+                Cos => finite(libm::cos(value)),
+                ToFloat => finite(value),
+                Floor => whole(libm::floor(value)),
+                Ceil => whole(libm::ceil(value)),
+                Round => whole(libm::round(value)),
+                ToInt => whole(libm::trunc(value)),
+                _ => Err(Trouble::damaged()),
+            }
+        }
+    }
+}
+
+fn clamp(value: Value<&str>, low: Value<&str>, high: Value<&str>) -> Outcome<Number> {
+    let [Some(number), Some(from), Some(to)] = [value, low, high].map(|operand| operand.number())
+    else {
+        return Err(Trouble::damaged());
+    };
+    match (value, low, high) {
+        (Value::Int(value), Value::Int(low), Value::Int(high)) if low <= high => {
+            Ok(Value::Int(value.clamp(low, high)))
+        }
+        (Value::Int(_), Value::Int(_), Value::Int(_)) => Err(backwards("clamp", from, to)),
+        _ if from > to => Err(backwards("clamp", from, to)),
+        _ => finite(number.clamp(from, to)),
+    }
+}
+
+#[inline]
+fn compare(operator: Operator, order: Ordering) -> Outcome<Number> {
+    Ok(Value::Bool(match operator {
+        Equal => order.is_eq(),
+        NotEqual => order.is_ne(),
+        Less => order.is_lt(),
+        LessOrEqual => order.is_le(),
+        Greater => order.is_gt(),
+        GreaterOrEqual => order.is_ge(),
+        _ => return Err(Trouble::damaged()),
+    }))
+}
+
+fn finite(number: f64) -> Outcome<Number> {
+    match number {
+        _ if number.is_finite() => Ok(Value::Float(number)),
+        _ if number.is_nan() => Err(Trouble::new("the result is not a real number")),
+        _ => Err(overflow()),
+    }
+}
+
+fn whole(number: f64) -> Outcome<Number> {
+    let fits = (i64::MIN as f64..-(i64::MIN as f64)).contains(&number);
+    fits.then_some(Value::Int(number as i64)).ok_or_else(overflow)
+}
+
+#[cold]
+fn overflow() -> Trouble {
+    Trouble::new("overflow: the result does not fit in 64 bits")
+}
+
+#[cold]
+fn division_by_zero() -> Trouble {
+    Trouble::new("division by zero")
+}
+
+#[cold]
+fn backwards(function: &str, low: f64, high: f64) -> Trouble {
+    Trouble::new(format!("`{function}` has a low end of {low}, above its high end of {high}"))
+}

@@ -1,0 +1,411 @@
+//! Runs a runner's code up to the next thing that the host must see.
+
+use super::arithmetic;
+use super::memory::{self, Flag, Memory};
+use super::node::{Call, Command, Element, Line, Node, Suspension, Ticket};
+use super::runner::{Caller, Phase, Runner, Work};
+use super::selection::{self, Alternative, Offered};
+use super::stack::too_long;
+use super::trouble::{OrDamaged, Outcome, Trouble};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::{Cursor, Exec, Instruction, Tables};
+use crate::span::Span;
+use crate::time::{self, Clock, Nanos};
+use crate::value::{Type, Value};
+
+/// With this much fuel left, a runner starts to note the blocks that it goes round.
+const LOW_FUEL: i32 = limits::STEP_INSTRUCTIONS / 10;
+const BLOCKS_NAMED: usize = 8;
+
+/// Where a call stopped. It borrows only the pack, so the stage can act on it before the host does.
+#[derive(Clone, Copy)]
+pub(crate) enum Delivery<'p> {
+    Nothing,
+    /// If `is_built`, the text is the runner's and not the template here.
+    Line {
+        line: Line<'p>,
+        is_built: bool,
+    },
+    Choice,
+    Command {
+        name: &'p str,
+        content: &'p str,
+        suspends: bool,
+    },
+    Call {
+        name: &'p str,
+        content: &'p str,
+        returns: Type,
+        default: Option<Value<&'p str>>,
+    },
+    Suspension {
+        wait: Option<(Nanos, Clock)>,
+    },
+}
+
+impl Delivery<'_> {
+    #[inline]
+    pub fn suspends(&self) -> bool {
+        matches!(self, Self::Suspension { .. } | Self::Command { suspends: true, .. })
+    }
+}
+
+impl Runner {
+    #[inline(always)]
+    pub fn run<'p>(&mut self, tables: &Tables<'p>, memory: &mut Memory) -> Result<Delivery<'p>> {
+        match self.phase {
+            _ if self.is_suspended => return Ok(Delivery::Nothing),
+            Phase::Resting => self.begin_step(),
+            Phase::Moved | Phase::Running => {}
+            Phase::Ended | Phase::Choosing => return Ok(Delivery::Nothing),
+            Phase::Closing => return Ok(self.rest()),
+            Phase::Asking(_) => {
+                return Err(Error::new(
+                    ErrorKind::WrongState,
+                    "the runner's call has not been answered",
+                ));
+            }
+            Phase::Failed => return Err(self.failure()),
+        }
+        self.execute(tables, memory).map_err(|trouble| self.fail(trouble, tables))
+    }
+
+    /// The delivery as the host sees it. `ticket` is the one that the stage gave it, if it suspends.
+    #[inline(always)]
+    pub fn present<'a>(
+        &'a self,
+        delivery: Delivery<'a>,
+        ticket: Option<Ticket>,
+        tables: &'a Tables<'a>,
+    ) -> Node<'a> {
+        let work = self.work.as_deref();
+        let element =
+            |name, content| Element::new(name, content, tables, work.map(|work| &work.arguments));
+        match (delivery, ticket) {
+            (Delivery::Line { line, is_built: false }, _) => Node::Line(line),
+            (Delivery::Line { line, .. }, _) => {
+                Node::Line(Line { text: work.map_or("", |work| &work.line), ..line })
+            }
+            (Delivery::Choice, _) => self.choice(tables).map_or(Node::None, Node::Choice),
+            (Delivery::Command { name, content, .. }, _) => {
+                Node::Command(Command { element: element(name, content), ticket })
+            }
+            (Delivery::Call { name, content, returns, default }, _) => {
+                Node::Call(Call { element: element(name, content), returns, default })
+            }
+            (Delivery::Suspension { wait }, Some(ticket)) => Node::Suspension(Suspension {
+                ticket,
+                wait: wait.map(|(nanos, clock)| (time::seconds(nanos), clock)),
+            }),
+            (Delivery::Nothing | Delivery::Suspension { .. }, _) => Node::None,
+        }
+    }
+
+    #[inline(always)]
+    fn execute<'p>(&mut self, tables: &Tables<'p>, memory: &mut Memory) -> Outcome<Delivery<'p>> {
+        use Instruction as I;
+        let (mut code, words) = (Cursor::new(tables.code, self.at as usize), &tables.words);
+        loop {
+            let start = code.at;
+            self.fuel = self.fuel.saturating_sub(1);
+            match code.read().or_damaged()? {
+                I::Say { .. } | I::Gate if self.after_parallel => {
+                    self.at = start as u32;
+                    return Ok(self.rest());
+                }
+                I::Say { who, text } => {
+                    self.performed(Exec::Single, code.at);
+                    return Ok(Delivery::Line {
+                        line: Line { who: words.get(who), text, ..Line::default() },
+                        is_built: false,
+                    });
+                }
+                I::Line { exec, who, id, voice, tags, values, text } => {
+                    if values > 0 {
+                        let Work { stack, line, .. } = self.work();
+                        line.clear();
+                        stack.render(values, text, line)?;
+                    }
+                    self.has_shown_line = true;
+                    self.performed(exec, code.at);
+                    let tags = if tags == 0 { "" } else { words.get(tags) };
+                    return Ok(Delivery::Line {
+                        line: Line { who: words.get(who), text, id, voice, tags },
+                        is_built: values > 0,
+                    });
+                }
+                I::Command { exec, suspend, name, values, content } => {
+                    self.take_arguments(values)?;
+                    self.performed(exec, code.at);
+                    return Ok(Delivery::Command {
+                        name: words.get(name),
+                        content,
+                        suspends: suspend,
+                    });
+                }
+                I::Ask { function, returns, default, values, content } => {
+                    self.take_arguments(values)?;
+                    (self.at, self.phase) = (code.at as u32, Phase::Asking(returns));
+                    return Ok(Delivery::Call {
+                        name: tables.functions.get(function),
+                        content,
+                        returns,
+                        default,
+                    });
+                }
+                I::Wait { exec, clock, line } => {
+                    let nanos = self.pop_duration("a wait").map_err(|trouble| trouble.at(line))?;
+                    self.performed(exec, code.at);
+                    return Ok(Delivery::Suspension { wait: Some((nanos, clock)) });
+                }
+                I::Suspend { exec } => {
+                    self.performed(exec, code.at);
+                    return Ok(Delivery::Suspension { wait: None });
+                }
+
+                I::Goto { block, line } => {
+                    return self.transfer(block, None, tables, memory).map_err(|t| t.at(line));
+                }
+                I::Call { block, line } => {
+                    return self
+                        .transfer(block, Some(code.at), tables, memory)
+                        .map_err(|t| t.at(line));
+                }
+                I::End | I::Return => {
+                    match self.work.as_mut().and_then(|work| work.callers.pop()) {
+                        Some(Caller { at, block }) => {
+                            (self.at, self.block, self.phase) = (at, block, Phase::Moved);
+                            return Ok(Delivery::Nothing);
+                        }
+                        None => return Ok(self.finish(start)),
+                    }
+                }
+                I::Exit => return Ok(self.finish(start)),
+
+                I::Gate | I::Body | I::Id { .. } => {}
+                I::Jump { skip } => code.at = code.after(skip),
+                I::Once { flag, skip } | I::Spend { flag, skip } if memory.is_used(flag) => {
+                    code.at = code.after(skip)
+                }
+                I::Once { .. } => {}
+                I::Spend { flag, .. } => memory.mark(flag, Flag::Used),
+                I::Guard { skip } | I::Test { skip } => {
+                    if !self.work().stack.pop_bool()? {
+                        code.at = code.after(skip);
+                    }
+                }
+
+                I::Choice => self.work().menu.open(),
+                I::Enable => self.work().menu.greys_next = !self.work().stack.pop_bool()?,
+                I::Option { id, tags, flag, values, text, skip } => {
+                    let enabled = !flag.is_some_and(|flag| memory.is_used(flag));
+                    let option = Offered {
+                        text: Span::default(),
+                        id: Span::default(),
+                        tags,
+                        enabled,
+                        flag,
+                        body: code.at,
+                    };
+                    self.work().offer(option, id, values, text)?;
+                    code.at = code.after(skip);
+                }
+                I::Fallback { skip } => {
+                    self.work().menu.fallback = Some(code.at);
+                    code.at = code.after(skip);
+                }
+                I::Offer => {
+                    let menu = &mut self.work().menu;
+                    if menu.offered.iter().any(|option| option.enabled) {
+                        self.phase = Phase::Choosing;
+                        return Ok(Delivery::Choice);
+                    }
+                    (code.at, menu.is_open) = (menu.fallback.take().unwrap_or(code.at), false);
+                    self.check_fuel(tables)?;
+                }
+                I::Pick => self.work().alternatives.clear(),
+                I::Alternative { flag, skip } => {
+                    self.work().alternatives.push(Alternative { flag, body: code.at });
+                    code.at = code.after(skip);
+                }
+                I::Draw { mode } => {
+                    let alternatives = &mut self.work().alternatives;
+                    code.at = selection::draw(mode, alternatives, memory).unwrap_or(code.at);
+                    alternatives.clear();
+                    self.check_fuel(tables)?;
+                }
+
+                I::Push { value } => self.push(value)?,
+                I::Load { variable } => {
+                    self.push(memory.variables.get(variable as usize).or_damaged()?.borrowed())?
+                }
+                I::Visits { block } => self
+                    .push(Value::Int((*memory.visits.get(block as usize).or_damaged()?).into()))?,
+                I::Apply { operator, line } => {
+                    arithmetic::apply(operator, &mut self.work().stack, &mut memory.random)
+                        .map_err(|t| t.at(line))?;
+                }
+                I::ShortCircuit { when, skip } => {
+                    if self.work().stack.pop_bool()? == when {
+                        self.push(Value::Bool(when))?;
+                        code.at = code.after(skip);
+                    }
+                }
+                I::Format { values, text } => self.work().format(values, text)?,
+                I::Set { variable } => {
+                    let (stack, variable) =
+                        (&mut self.work().stack, memory.variables.get_mut(variable as usize));
+                    memory::assign(variable.or_damaged()?, stack.peek(0)?);
+                    stack.clear();
+                }
+            }
+        }
+    }
+
+    /// Notes a node that the host is about to perform, whose code ends at `end`.
+    #[inline(always)]
+    fn performed(&mut self, exec: Exec, end: usize) {
+        (self.at, self.delivered) = (end as u32, end as u32);
+        self.after_parallel = exec == Exec::Parallel;
+        self.phase = if exec == Exec::Single { Phase::Resting } else { Phase::Running };
+    }
+
+    fn rest(&mut self) -> Delivery<'static> {
+        self.phase = Phase::Resting;
+        Delivery::Nothing
+    }
+
+    /// Ends the conversation, unless a line is still to be read: then the next step comes back to
+    /// the instruction at `at`.
+    fn finish(&mut self, at: usize) -> Delivery<'static> {
+        if self.has_shown_line {
+            self.at = at as u32;
+            return self.rest();
+        }
+        self.exit();
+        Delivery::Nothing
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: Value<&str>) -> Outcome<()> {
+        // Copying a long string costs as much as many instructions.
+        if let Value::String(text) = value {
+            self.fuel = self.fuel.saturating_sub((text.len() >> 10) as i32);
+        }
+        self.work().stack.push(value)
+    }
+
+    #[inline]
+    fn take_arguments(&mut self, count: u32) -> Outcome<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        let Work { stack, arguments, .. } = self.work();
+        stack.move_to(count, arguments)
+    }
+
+    fn pop_duration(&mut self, what: &str) -> Outcome<Nanos> {
+        let stack = &mut self.work().stack;
+        let seconds = stack.peek(0)?.number().or_damaged()?;
+        stack.truncate(stack.top(1)?);
+        time::nanos(seconds, what).map_err(|error| Trouble::new(error.message()))
+    }
+
+    /// A `goto`, or with a place to return to, a `call`.
+    fn transfer(
+        &mut self,
+        block: u32,
+        back: Option<usize>,
+        tables: &Tables<'_>,
+        memory: &mut Memory,
+    ) -> Outcome<Delivery<'static>> {
+        tables.blocks.get(block as usize).or_damaged()?;
+        self.check_fuel(tables)?;
+        if let Some(at) = back {
+            let caller = Caller { at: at as u32, block: self.block };
+            let callers = &mut self.work().callers;
+            if callers.len() == limits::CALL_DEPTH {
+                let blocks = list(callers.iter().rev().map(|caller| caller.block), tables);
+                return Err(Trouble::new(format!(
+                    "calls are nested more than {} deep, in {blocks}",
+                    limits::CALL_DEPTH
+                )));
+            }
+            callers.push(caller);
+        }
+        self.enter(block, tables, memory);
+        Ok(Delivery::Nothing)
+    }
+
+    /// Called wherever code can go backwards, which every loop must.
+    #[inline]
+    fn check_fuel(&mut self, tables: &Tables<'_>) -> Outcome<()> {
+        if self.fuel > LOW_FUEL {
+            if let Some(work) = &mut self.work {
+                work.circling.clear();
+            }
+            return Ok(());
+        }
+        let (block, is_spent) = (self.block, self.fuel < 0);
+        let circling = &mut self.work().circling;
+        if circling.len() <= BLOCKS_NAMED && !circling.contains(&block) {
+            circling.push(block);
+        }
+        if !is_spent {
+            return Ok(());
+        }
+        circling.sort_by_key(|block| tables.blocks[*block as usize].start.get());
+        let (limit, blocks) = (limits::STEP_INSTRUCTIONS, list(circling.iter().copied(), tables));
+        Err(Trouble::new(format!(
+            "the step ran {limit} instructions without ending, in a loop through {blocks}"
+        )))
+    }
+
+    #[cold]
+    fn fail(&mut self, trouble: Trouble, tables: &Tables<'_>) -> Error {
+        let ((message, line), block) = (*trouble.0, tables.blocks[self.block as usize]);
+        let (file, line) =
+            (tables.words.get(block.file.get()), block.line.get().saturating_add(line));
+        let error = Error::new(ErrorKind::Script, message).at(file, line);
+        self.exit();
+        (self.phase, self.work().failure) = (Phase::Failed, Some(error.clone()));
+        error
+    }
+}
+
+impl Work {
+    fn offer(&mut self, mut option: Offered, id: &str, values: u32, template: &str) -> Outcome<()> {
+        let (start, menu) = (self.menu.text.len(), &mut self.menu);
+        self.stack.render(values, template, &mut menu.text)?;
+        (option.text, option.id) =
+            (Span::new(start, menu.text.len()), Span::sized(menu.text.len(), id.len()));
+        menu.text.push_str(id);
+        option.enabled &= !std::mem::take(&mut menu.greys_next);
+        menu.offered.push(option);
+        if menu.text.len() > limits::NODE_BYTES {
+            return Err(too_long("the text of one choice", limits::NODE_BYTES));
+        }
+        Ok(())
+    }
+
+    fn format(&mut self, values: u32, template: &str) -> Outcome<()> {
+        self.line.clear();
+        self.stack.render(values, template, &mut self.line)?;
+        self.stack.push(Value::String(&self.line))
+    }
+}
+
+/// "block `a`" or "blocks `a`, `b`", each once, and no more than a few.
+fn list(blocks: impl Iterator<Item = u32>, tables: &Tables<'_>) -> String {
+    let mut names: Vec<String> = Vec::new();
+    for name in blocks.map(|block| format!("`{}`", tables.block_ids.get(block))) {
+        if names.len() == BLOCKS_NAMED && !names.contains(&name) {
+            names.push("…".into());
+            break;
+        } else if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    format!("block{} {}", if names.len() == 1 { "" } else { "s" }, names.join(", "))
+}

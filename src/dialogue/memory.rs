@@ -1,0 +1,98 @@
+//! What all the runners on a stage share.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::Tables;
+use crate::random::{Random, Stream};
+use crate::value::{Type, Value};
+
+/// The state of one `once`, or of one alternative in a pick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flag {
+    Unused,
+    Used,
+    /// Used, and the last that its shuffle drew.
+    Latest,
+}
+
+pub(crate) struct Memory {
+    pub(super) variables: Vec<Value<String>>,
+    pub(super) visits: Vec<u32>,
+    pub(super) flags: Vec<Flag>,
+    pub(super) random: Random,
+}
+
+impl Memory {
+    pub fn new(tables: &Tables<'_>, seed: u64) -> Self {
+        Self {
+            variables: tables.initial_values().map(|value| value.owned()).collect(),
+            visits: vec![0; tables.blocks.len()],
+            flags: vec![Flag::Unused; tables.flags],
+            random: Random::new(seed, Stream::Dialogue),
+        }
+    }
+
+    pub fn variable(&self, number: usize) -> Option<Value<&str>> {
+        self.variables.get(number).map(Value::borrowed)
+    }
+
+    pub fn set_variable(
+        &mut self,
+        tables: &Tables<'_>,
+        name: &str,
+        value: Value<&str>,
+    ) -> Result<()> {
+        let variable = &mut self.variables[tables.find_variable(name)? as usize];
+        assign(variable, checked(value, variable.type_of(), format_args!("`{name}`"))?);
+        Ok(())
+    }
+
+    pub fn visits(&self, block: u32) -> u32 {
+        self.visits[block as usize]
+    }
+
+    /// A flag that a damaged pack made up counts as used.
+    #[inline]
+    pub(super) fn is_used(&self, flag: u32) -> bool {
+        self.flags.get(flag as usize) != Some(&Flag::Unused)
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, flag: u32, as_: Flag) {
+        if let Some(flag) = self.flags.get_mut(flag as usize) {
+            *flag = as_;
+        }
+    }
+}
+
+/// Stores a value, keeping the variable's buffer if both are strings.
+#[inline]
+pub(super) fn assign(variable: &mut Value<String>, value: Value<&str>) {
+    match (variable, value) {
+        (Value::String(held), Value::String(text)) => text.clone_into(held),
+        (variable, value) => *variable = value.owned(),
+    }
+}
+
+/// A host's value, held to the rules that a script's is. An int will do for a float.
+pub(super) fn checked<'a>(
+    value: Value<&'a str>,
+    expected: Type,
+    what: std::fmt::Arguments<'_>,
+) -> Result<Value<&'a str>> {
+    let (kind, message) = match value {
+        Value::Int(whole) if expected == Type::Float => return Ok(Value::Float(whole as f64)),
+        _ if value.type_of() != expected => (
+            ErrorKind::WrongType,
+            format!("{what} has the type {expected}, not {}", value.type_of()),
+        ),
+        Value::Float(number) if !number.is_finite() => {
+            (ErrorKind::InvalidArgument, format!("{what} must be a finite number, not {number}"))
+        }
+        Value::String(text) if text.len() > limits::TEXT_BYTES => {
+            (ErrorKind::Limit, format!("{what} may be {} bytes long", limits::TEXT_BYTES))
+        }
+        _ => return Ok(value),
+    };
+    Err(Error::new(kind, message))
+}

@@ -1,0 +1,20 @@
+//! Runners, and the variables that they share.
+
+mod arithmetic;
+mod interpreter;
+mod look_ahead;
+mod memory;
+mod node;
+mod runner;
+mod selection;
+mod stack;
+mod trouble;
+
+pub(crate) use interpreter::Delivery;
+pub use look_ahead::LookAhead;
+pub(crate) use memory::Memory;
+pub use node::{
+    Argument, Call, Choice, ChoiceOption, Command, Element, Line, Node, State, Step, Suspension,
+    Ticket,
+};
+pub(crate) use runner::Runner;

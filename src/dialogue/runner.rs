@@ -1,0 +1,235 @@
+//! One conversation: where it is, what it waits for, and what a host can do to it between steps.
+
+use super::memory::{self, Flag, Memory};
+use super::node::{Choice, State, Ticket};
+use super::selection::{Alternative, Menu};
+use super::stack::Stack;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::Tables;
+use crate::value::{Type, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Phase {
+    #[default]
+    Ended,
+    /// In a step, having just entered a block.
+    Moved,
+    /// In a step.
+    Running,
+    /// Between steps.
+    Resting,
+    /// A suspension came between the end of a step and the host's hearing of it.
+    Closing,
+    Choosing,
+    /// Waiting for the answer to a call.
+    Asking(Type),
+    Failed,
+}
+
+/// Small, because a game may keep one for every character. Most of it is behind `work`.
+#[derive(Default)]
+pub(crate) struct Runner {
+    /// The next instruction.
+    pub(super) at: u32,
+    pub(super) block: u32,
+    /// The end of the node last delivered, or zero.
+    pub(super) delivered: u32,
+    /// Instructions left in this step.
+    pub(super) fuel: i32,
+    pub(super) phase: Phase,
+    pub(super) after_parallel: bool,
+    pub(super) has_shown_line: bool,
+    pub(super) is_suspended: bool,
+    pub(super) work: Option<Box<Work>>,
+}
+
+/// Where a `call` returns to.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub at: u32,
+    pub block: u32,
+}
+
+/// All that plain lines do not need.
+#[derive(Default)]
+pub(super) struct Work {
+    pub stack: Stack,
+    pub callers: Vec<Caller>,
+    pub tickets: Vec<Ticket>,
+    pub alternatives: Vec<Alternative>,
+    /// The blocks entered as the fuel ran low.
+    pub circling: Vec<u32>,
+    pub failure: Option<Error>,
+    /// The host holds pointers into these three, so only a step may change them.
+    pub line: String,
+    pub arguments: Stack,
+    pub menu: Menu,
+}
+
+impl Runner {
+    #[inline]
+    pub(super) fn work(&mut self) -> &mut Work {
+        self.work.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(super) fn begin_step(&mut self) {
+        (self.fuel, self.after_parallel, self.has_shown_line) =
+            (limits::STEP_INSTRUCTIONS, false, false);
+    }
+
+    /// Starts afresh at a block, dropping whatever was under way.
+    pub fn load(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
+        self.exit();
+        self.go_to(block, tables, memory);
+    }
+
+    /// Does what `<goto>` would: calls and tickets stand, and a step under way goes on.
+    pub fn go_to(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
+        if !matches!(self.phase, Phase::Moved | Phase::Running | Phase::Asking(_)) {
+            self.begin_step();
+        }
+        self.enter(block, tables, memory);
+    }
+
+    /// `block` must be one of the pack's.
+    #[inline]
+    pub(super) fn enter(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
+        if let Some(work) = &mut self.work {
+            work.stack.clear();
+            work.alternatives.clear();
+            work.menu.is_open = false;
+        }
+        let visits = &mut memory.visits[block as usize];
+        *visits = visits.saturating_add(1);
+        (self.at, self.block, self.phase) =
+            (tables.blocks[block as usize].start.get(), block, Phase::Moved);
+    }
+
+    /// Ends the conversation. Its tickets go stale.
+    pub fn exit(&mut self) {
+        if let Some(work) = &mut self.work {
+            work.callers.clear();
+            work.tickets.clear();
+        }
+        (self.phase, self.is_suspended) = (Phase::Ended, false);
+    }
+
+    #[inline]
+    pub fn state(&self) -> Result<State> {
+        Ok(match self.phase {
+            _ if self.is_suspended => State::Suspend,
+            Phase::Ended => State::Exit,
+            Phase::Moved => State::Move,
+            Phase::Running | Phase::Closing | Phase::Asking(_) => State::Continue,
+            Phase::Resting => State::Next,
+            Phase::Choosing => State::Choose,
+            Phase::Failed => return Err(self.failure()),
+        })
+    }
+
+    #[cold]
+    pub(super) fn failure(&self) -> Error {
+        self.work.as_ref().and_then(|work| work.failure.clone()).expect("failing stores the error")
+    }
+
+    /// The block that a conversation under way is in.
+    pub fn block(&self) -> Option<u32> {
+        (!matches!(self.phase, Phase::Ended | Phase::Failed)).then_some(self.block)
+    }
+
+    /// Where the code of the node last delivered ends.
+    pub fn delivered(&self) -> Option<usize> {
+        (self.delivered != 0).then_some(self.delivered as usize)
+    }
+
+    /// The options, while the runner waits for a pick.
+    #[inline]
+    pub fn choice<'a>(&'a self, tables: &'a Tables<'a>) -> Option<Choice<'a>> {
+        let work = self.work.as_ref().filter(|_| self.phase == Phase::Choosing)?;
+        Some(Choice { menu: &work.menu, tables })
+    }
+
+    pub fn choose(&mut self, option: usize, memory: &mut Memory) -> Result<()> {
+        match self.state()? {
+            State::Choose => {}
+            State::Suspend => {
+                return Err(Error::new(ErrorKind::WrongState, "the runner is suspended"));
+            }
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::WrongState,
+                    "the runner is not waiting for a choice",
+                ));
+            }
+        }
+        let offered = &self.work().menu.offered;
+        let Some(chosen) = offered.get(option).filter(|chosen| chosen.enabled) else {
+            let message = match offered.len() {
+                count if option < count => format!("option {option} is disabled"),
+                count => format!("there is no option {option}: they run from 0 to {}", count - 1),
+            };
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        };
+        if let Some(flag) = chosen.flag {
+            memory.mark(flag, Flag::Used);
+        }
+        (self.at, self.phase) = (chosen.body as u32, Phase::Running);
+        self.work().menu.is_open = false;
+        self.begin_step();
+        Ok(())
+    }
+
+    pub fn answer(&mut self, value: Value<&str>) -> Result<()> {
+        self.state()?;
+        let Phase::Asking(returns) = self.phase else {
+            return Err(Error::new(
+                ErrorKind::WrongState,
+                "the runner is not waiting for an answer",
+            ));
+        };
+        let value = memory::checked(value, returns, format_args!("the answer"))?;
+        self.work()
+            .stack
+            .push(value)
+            .map_err(|trouble| Error::new(ErrorKind::Limit, trouble.0.0))?;
+        self.phase = Phase::Running;
+        Ok(())
+    }
+
+    pub fn suspend(&mut self, ticket: Ticket) -> Result<()> {
+        if self.state()? == State::Exit {
+            return Err(Error::new(
+                ErrorKind::WrongState,
+                "the runner has no conversation to suspend",
+            ));
+        }
+        let tickets = &mut self.work().tickets;
+        if tickets.len() == limits::SUSPENSIONS {
+            let message = format!("a runner may wait for {} tickets", limits::SUSPENSIONS);
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        tickets.push(ticket);
+        (self.is_suspended, self.fuel) = (true, limits::STEP_INSTRUCTIONS);
+        if self.phase == Phase::Resting {
+            self.phase = Phase::Closing;
+        }
+        Ok(())
+    }
+
+    /// What the runner waits for, oldest first.
+    pub fn tickets(&self) -> &[Ticket] {
+        self.work.as_ref().map_or(&[], |work| &work.tickets)
+    }
+
+    /// Whether the runner was waiting for this ticket. It no longer is.
+    pub fn resume(&mut self, ticket: Ticket) -> bool {
+        let Some(place) = self.tickets().iter().position(|held| *held == ticket) else {
+            return false;
+        };
+        self.work().tickets.remove(place);
+        self.is_suspended = !self.tickets().is_empty();
+        true
+    }
+}

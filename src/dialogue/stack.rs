@@ -1,0 +1,128 @@
+//! The values of an expression under way. Strings lie end to end in one buffer, so nothing is
+//! allocated once it has grown, and joining two neighbours moves no bytes.
+
+use super::trouble::{OrDamaged, Outcome, Trouble};
+use crate::limits;
+use crate::pack::PLACEHOLDER;
+use crate::span::Span;
+use crate::value::Value;
+
+#[derive(Default)]
+pub(super) struct Stack {
+    values: Vec<Value<Span>>,
+    text: String,
+}
+
+impl Stack {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.text.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value<&str>> {
+        Some(self.values.get(index)?.map(|span| &self.text[span.range()]))
+    }
+
+    /// The index of the first of the top `count` values.
+    #[inline]
+    pub fn top(&self, count: usize) -> Outcome<usize> {
+        self.values.len().checked_sub(count).or_damaged()
+    }
+
+    /// The value `depth` below the top.
+    #[inline]
+    pub fn peek(&self, depth: usize) -> Outcome<Value<&str>> {
+        self.get(self.top(depth + 1)?).or_damaged()
+    }
+
+    /// The top two values, if both are ints: the commonest operands by far.
+    #[inline]
+    pub fn two_ints(&self) -> Option<(i64, i64)> {
+        match self.values[..] {
+            [.., Value::Int(left), Value::Int(right)] => Some((left, right)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value<&str>) -> Outcome<()> {
+        if let Value::String(text) = value
+            && self.text.len() + text.len() > limits::NODE_BYTES
+        {
+            return Err(too_long("the strings in one node", limits::NODE_BYTES));
+        }
+        let value = value.map(|text| {
+            self.text.push_str(text);
+            Span::new(self.text.len() - text.len(), self.text.len())
+        });
+        self.values.push(value);
+        Ok(())
+    }
+
+    /// Drops the values from `index` up.
+    #[inline]
+    pub fn truncate(&mut self, index: usize) {
+        while self.values.len() > index {
+            if let Some(Value::String(span)) = self.values.pop() {
+                self.text.truncate(span.start as usize);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn pop_bool(&mut self) -> Outcome<bool> {
+        match self.values.pop() {
+            Some(Value::Bool(value)) => Ok(value),
+            _ => Err(Trouble::damaged()),
+        }
+    }
+
+    /// Makes the top two strings one.
+    pub fn join(&mut self) -> Outcome<()> {
+        let [.., Value::String(left), Value::String(right)] = &mut self.values[..] else {
+            return Err(Trouble::damaged());
+        };
+        left.end = right.end;
+        if left.range().len() > limits::TEXT_BYTES {
+            return Err(too_long("a string", limits::TEXT_BYTES));
+        }
+        self.values.pop();
+        Ok(())
+    }
+
+    /// Moves the top `count` values to `other`, in place of what it held.
+    pub fn move_to(&mut self, count: u32, other: &mut Self) -> Outcome<()> {
+        let first = self.top(count as usize)?;
+        other.clear();
+        (first..self.values.len())
+            .filter_map(|index| self.get(index))
+            .try_for_each(|value| other.push(value))?;
+        self.truncate(first);
+        Ok(())
+    }
+
+    /// Pops `count` values into the placeholders of `template`, and appends the result to `out`.
+    #[inline]
+    pub fn render(&mut self, count: u32, template: &str, out: &mut String) -> Outcome<()> {
+        let (first, start, mut rest) = (self.top(count as usize)?, out.len(), template);
+        for index in first..self.values.len() {
+            let at = rest.bytes().position(|byte| byte == PLACEHOLDER as u8).or_damaged()?;
+            out.push_str(&rest[..at]);
+            rest = &rest[at + 1..];
+            self.get(index).or_damaged()?.append_to(out);
+            if out.len() - start + rest.len() > limits::TEXT_BYTES {
+                return Err(too_long("a line", limits::TEXT_BYTES));
+            }
+        }
+        out.push_str(rest);
+        self.truncate(first);
+        Ok(())
+    }
+}
+
+#[cold]
+pub(super) fn too_long(what: &str, limit: usize) -> Trouble {
+    Trouble::new(format!("{what} grew past the limit of {limit} bytes"))
+}

@@ -1,0 +1,81 @@
+//! The error that every call on a pack, stage or runner returns.
+
+use std::fmt;
+
+/// The result of a call on a pack, stage or runner.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What went wrong, for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is out of range or malformed.
+    InvalidArgument,
+    /// The object has been destroyed, or the ticket used.
+    Stale,
+    /// Nothing has that name.
+    NotFound,
+    /// A value has the wrong type.
+    WrongType,
+    /// The object is not waiting for this call.
+    WrongState,
+    /// One of the [limits](crate::limits) was reached.
+    Limit,
+    /// The script failed while running.
+    Script,
+    /// The bytes are not a pack.
+    NotAPack,
+    /// The pack was cut short or altered.
+    DamagedPack,
+    /// A later version of Cuelight baked the pack.
+    NewerPack,
+}
+
+/// A kind and a message. One pointer wide, so that results stay cheap on the hot path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Option<(String, u32)>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), place: None }))
+    }
+
+    pub(crate) fn at(mut self, file: &str, line: u32) -> Self {
+        self.0.place = Some((file.to_owned(), line));
+        self
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The explanation, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file and line at which a script failed.
+    pub fn place(&self) -> Option<(&str, u32)> {
+        self.0.place.as_ref().map(|(file, line)| (file.as_str(), *line))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((file, line)) = self.place() {
+            write!(f, "{file}:{line}: ")?;
+        }
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}

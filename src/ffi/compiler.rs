@@ -1,0 +1,345 @@
+//! Compiling XML from memory.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use super::handles::Kind;
+use super::pack::CuePack;
+use super::pointers::{check_flags, descriptor, inputs, output};
+use super::result::{CUE_ERR_COMPILE, CUE_ERR_WRONG_STATE, CueResult, Failure, Outcome, guard};
+use super::table::Table;
+use super::text::CueStr;
+use crate::{Compiler, ProjectSource, Report, Severity, Source, Unknown, limits};
+
+/// One compilation, and afterwards its report. Add sources, then either call cue_compiler_finish,
+/// on any thread, or cue_compiler_advance each frame until it is done and then cue_compiler_finish.
+/// Both give the same pack.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CueCompiler {
+    /// Zero means none.
+    pub id: u64,
+}
+
+/// Do not copy the XML. It must stay where it is, unchanged, until compiling is done or the
+/// compiler is destroyed.
+pub const CUE_SOURCE_BORROW: u32 = 1;
+/// An undeclared element in a block is a command for the host, and not an error.
+pub const CUE_SOURCE_UNKNOWN_IS_COMMAND: u32 = 2;
+/// Blocks have no key attribute: number them from 1.
+pub const CUE_SOURCE_NUMBER_BLOCKS: u32 = 4;
+
+/// One XML file and how to read it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CueSourceDesc {
+    /// sizeof(CueSourceDesc).
+    pub size: usize,
+    /// What diagnostics and runtime errors call it. The default is "script".
+    pub name: CueStr,
+    /// The file as it was saved.
+    pub bytes: *const u8,
+    /// How many bytes.
+    pub len: usize,
+    /// The element that is a block. The default is "block".
+    pub block: CueStr,
+    /// The attribute that holds a block's id. The default is "id".
+    pub key: CueStr,
+    /// A label such as "euc-kr". A byte-order mark overrules it. The default is the declared
+    /// encoding, else UTF-8.
+    pub encoding: CueStr,
+    /// CUE_SOURCE_ flags.
+    pub flags: u32,
+}
+
+/// How far a compiler has got.
+#[repr(C)]
+pub struct CueProgress {
+    /// From 0 to 1.
+    pub fraction: f64,
+    /// 1 once cue_compiler_finish has nothing left to do.
+    pub done: u32,
+}
+
+/// No pack is made.
+pub const CUE_SEVERITY_ERROR: u32 = 0;
+/// The pack is made, but may not be what was meant.
+pub const CUE_SEVERITY_WARNING: u32 = 1;
+
+/// One fault in a script. Its text lasts until the compiler is destroyed.
+#[repr(C)]
+pub struct CueDiagnostic {
+    /// A CUE_SEVERITY_ constant.
+    pub severity: u32,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in Unicode code points.
+    pub column: u32,
+    /// The name that the source was given.
+    pub file: CueStr,
+    /// A name such as "unknown-block", which never changes.
+    pub code: CueStr,
+    /// What is wrong.
+    pub message: CueStr,
+    /// What to do about it.
+    pub hint: CueStr,
+    /// The source line, or the part around the fault if it is long.
+    pub snippet: CueStr,
+}
+
+#[derive(Default)]
+struct Held {
+    compiler: Compiler<'static>,
+    /// What its project files list.
+    listed: Vec<ProjectSource>,
+}
+
+static COMPILERS: Table<Held> = Table::new(Kind::Compiler);
+
+impl Held {
+    fn report(&self) -> Outcome<&Report> {
+        self.compiler
+            .report()
+            .ok_or_else(|| Failure::new(CUE_ERR_WRONG_STATE, "compiling has not finished"))
+    }
+
+    fn finish(&mut self) -> Outcome<CuePack> {
+        while !self.compiler.advance_by(usize::MAX) {}
+        let pack = self.report()?.pack.clone();
+        CuePack::register(
+            pack.ok_or_else(|| Failure::new(CUE_ERR_COMPILE, "the scripts have errors"))?,
+            false,
+        )
+    }
+}
+
+/// # Safety
+/// The pointer contract; and bytes that are not copied must outlast the compiler's work.
+unsafe fn read_source(desc: *const CueSourceDesc, added_flags: u32) -> Outcome<Source<'static>> {
+    // SAFETY: the caller's promise.
+    let (desc, bytes, [name, block, key, encoding]) = unsafe {
+        let desc = descriptor(desc)?;
+        (
+            desc,
+            inputs(desc.bytes, desc.len)?,
+            [desc.name.read()?, desc.block.read()?, desc.key.read()?, desc.encoding.read()?],
+        )
+    };
+    check_flags(
+        desc.flags,
+        CUE_SOURCE_BORROW | CUE_SOURCE_UNKNOWN_IS_COMMAND | CUE_SOURCE_NUMBER_BLOCKS,
+    )?;
+    let has = |flag: u32| (desc.flags | added_flags) & flag != 0;
+    // The compiler drops a source that is past the limit unread, so copying it would be a waste.
+    let is_lent = has(CUE_SOURCE_BORROW) || bytes.len() > limits::SOURCE_BYTES;
+    let bytes = if is_lent { Cow::Borrowed(bytes) } else { Cow::Owned(bytes.to_vec()) };
+    let mut source = Source::new(if name.is_empty() { "script" } else { name }, bytes);
+    let options = &mut source.options;
+    for (option, given) in
+        [(&mut options.block, block), (&mut options.key, key), (&mut options.encoding, encoding)]
+    {
+        if !given.is_empty() {
+            given.clone_into(option);
+        }
+    }
+    if has(CUE_SOURCE_NUMBER_BLOCKS) {
+        options.key.clear();
+    }
+    if has(CUE_SOURCE_UNKNOWN_IS_COMMAND) {
+        options.unknown = Unknown::Command;
+    }
+    Ok(source)
+}
+
+/// Compiles one file in one call. `report` may be null. If it is not, then on CUE_OK and on
+/// CUE_ERR_COMPILE it receives a finished compiler: read its diagnostics, then destroy it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compile(
+    source: *const CueSourceDesc,
+    out: *mut CuePack,
+    report: *mut CueCompiler,
+) -> CueResult {
+    guard(|| {
+        // SAFETY: the pointer contract. The compiler lets go of the source before this returns.
+        let (source, out, report) = unsafe {
+            (
+                read_source(source, CUE_SOURCE_BORROW)?,
+                output(out)?,
+                (!report.is_null()).then(|| output(report)).transpose()?,
+            )
+        };
+        let mut held = Held::default();
+        held.compiler.add(source)?;
+        let pack = held.finish();
+        if let Some(report) = report {
+            let id = COMPILERS.insert(|_| held).inspect_err(|_| {
+                _ = pack.as_ref().map(|pack| super::pack::cue_pack_destroy(*pack))
+            })?;
+            report.write(CueCompiler { id });
+        }
+        out.write(pack?);
+        Ok(())
+    })
+}
+
+/// A compiler with no sources.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_create(out: *mut CueCompiler) -> CueResult {
+    guard(|| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueCompiler { id: COMPILERS.insert(|_| Held::default())? });
+        Ok(())
+    })
+}
+
+/// Ends a compiler, finished or not. Packs from it live on.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_compiler_destroy(compiler: CueCompiler) -> CueResult {
+    guard(|| COMPILERS.remove(compiler.id, |_| Ok(0)))
+}
+
+/// Adds a script. Gives CUE_ERR_WRONG_STATE once compiling has begun.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_add_source(
+    compiler: CueCompiler,
+    source: *const CueSourceDesc,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        // SAFETY: the pointer contract, and the host's promise under CUE_SOURCE_BORROW.
+        Ok(held.compiler.add(unsafe { read_source(source, 0) }?)?)
+    })
+}
+
+/// Reads a .cueproj, and gives how many sources are now listed for cue_compiler_listed_source.
+/// Faults in it become diagnostics.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_add_project(
+    compiler: CueCompiler,
+    name: CueStr,
+    bytes: *const u8,
+    len: usize,
+    out_count: *mut usize,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        // SAFETY: the pointer contract.
+        let (name, bytes, out) = unsafe { (name.read()?, inputs(bytes, len)?, output(out_count)?) };
+        held.listed.extend(held.compiler.add_project(name, bytes.to_vec())?);
+        out.write(held.listed.len());
+        Ok(())
+    })
+}
+
+/// A descriptor for one of a project's sources, complete but for its bytes. `name` is a path
+/// relative to the project file. Read it, set `bytes` and `len`, and pass it to
+/// cue_compiler_add_source. If the path is a folder, do so for each .xml file below it, in the
+/// order of their paths, changing `name` too. The text lasts until the compiler is destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_listed_source(
+    compiler: CueCompiler,
+    index: usize,
+    out: *mut CueSourceDesc,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        let ProjectSource { path, options, .. } =
+            Failure::unless_found(held.listed.get(index), index, "sources")?;
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueSourceDesc {
+            size: size_of::<CueSourceDesc>(),
+            name: CueStr::new(path),
+            bytes: std::ptr::null(),
+            len: 0,
+            block: CueStr::new(&options.block),
+            key: CueStr::new(&options.key),
+            encoding: CueStr::new(&options.encoding),
+            flags: flag(options.key.is_empty(), CUE_SOURCE_NUMBER_BLOCKS)
+                | flag(options.unknown == Unknown::Command, CUE_SOURCE_UNKNOWN_IS_COMMAND),
+        });
+        Ok(())
+    })
+}
+
+/// Says that a listed source could not be read. It becomes an error at its line in the project.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_add_unreadable(
+    compiler: CueCompiler,
+    index: usize,
+    reason: CueStr,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        let source = Failure::unless_found(held.listed.get(index), index, "sources")?;
+        // SAFETY: the pointer contract.
+        Ok(held.compiler.add_unreadable(source, unsafe { reason.read() }?)?)
+    })
+}
+
+/// Compiles for about `microseconds`, and always a little.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_advance(
+    compiler: CueCompiler,
+    microseconds: u32,
+    out: *mut CueProgress,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |Held { compiler, .. }, _| {
+        // SAFETY: the pointer contract.
+        let out = unsafe { output(out) }?;
+        let done = compiler.advance_for(Duration::from_micros(microseconds.into())).into();
+        out.write(CueProgress { fraction: compiler.progress(), done });
+        Ok(())
+    })
+}
+
+/// Compiles whatever is left and gives a new handle to the pack, or CUE_ERR_COMPILE. Either way the
+/// diagnostics can then be read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_finish(
+    compiler: CueCompiler,
+    out: *mut CuePack,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(held.finish()?);
+        Ok(())
+    })
+}
+
+/// How many errors and warnings a finished compiler has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_diagnostic_count(
+    compiler: CueCompiler,
+    out: *mut usize,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(held.report()?.diagnostics.len());
+        Ok(())
+    })
+}
+
+/// One of them. They are in the order of the sources.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_compiler_diagnostic(
+    compiler: CueCompiler,
+    index: usize,
+    out: *mut CueDiagnostic,
+) -> CueResult {
+    COMPILERS.call(compiler.id, |held, _| {
+        let found =
+            Failure::unless_found(held.report()?.diagnostics.get(index), index, "diagnostics")?;
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueDiagnostic {
+            severity: match found.severity {
+                Severity::Error => CUE_SEVERITY_ERROR,
+                Severity::Warning => CUE_SEVERITY_WARNING,
+            },
+            line: found.line,
+            column: found.column,
+            file: CueStr::new(&found.file),
+            code: CueStr::new(found.code.name()),
+            message: CueStr::new(&found.message),
+            hint: CueStr::new(&found.hint),
+            snippet: CueStr::new(&found.snippet),
+        });
+        Ok(())
+    })
+}

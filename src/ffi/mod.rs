@@ -1,0 +1,25 @@
+//! The C ABI. Doc comments here become the header, so they are written for C programmers.
+//!
+//! Each function checks its pointers and handles, calls the safe API and converts the result. The
+//! contract that makes the `unsafe` blocks sound is stated once, under POINTERS in `preamble.h`.
+
+#![allow(unsafe_code, reason = "C hands over raw pointers")]
+#![allow(clippy::missing_safety_doc, reason = "the header's preamble has the one contract")]
+
+mod result;
+mod text;
+mod value;
+
+mod pack;
+
+mod compiler;
+
+mod stage;
+mod variables;
+
+mod runner;
+mod step;
+
+mod handles;
+mod pointers;
+mod table;

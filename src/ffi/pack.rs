@@ -1,0 +1,117 @@
+//! Packs.
+
+use super::handles::Kind;
+use super::pointers::{check_flags, inputs, output};
+use super::result::{CUE_ERR_BUSY, CueResult, Failure, Outcome, guard};
+use super::table::Table;
+use super::text::CueStr;
+use crate::Pack;
+
+/// A compiled project. It never changes, and any number of stages and threads may share it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CuePack {
+    /// Zero means none.
+    pub id: u64,
+}
+
+/// For cue_pack_open: use the bytes where they lie. They must stay there, unchanged, until
+/// cue_pack_destroy succeeds.
+pub const CUE_PACK_BORROW: u32 = 1;
+
+/// What a pack holds. The pointers last until cue_pack_destroy.
+#[repr(C)]
+pub struct CuePackInfo {
+    /// The baked form, as a .cuepack file holds it.
+    pub bytes: *const u8,
+    /// How many bytes.
+    pub len: usize,
+    /// For cue_pack_block.
+    pub block_count: usize,
+    /// The language that the project says its scripts are in; empty if it names none.
+    pub locale: CueStr,
+}
+
+struct Held {
+    pack: Pack,
+    is_borrowed: bool,
+}
+
+static PACKS: Table<Held> = Table::new(Kind::Pack);
+
+impl CuePack {
+    pub(super) fn register(pack: Pack, is_borrowed: bool) -> Outcome<Self> {
+        Ok(Self { id: PACKS.insert(|_| Held { pack, is_borrowed })? })
+    }
+
+    /// A share of the pack, taken under its lock so that destroying it sees the share.
+    pub(super) fn share(self) -> Outcome<Pack> {
+        Ok(PACKS.lock(self.id)?.value.as_ref().map(|held| held.pack.clone()).unwrap_or_default())
+    }
+}
+
+/// Checks a baked pack and opens it. The bytes may have any alignment. `flags` is 0 to copy them,
+/// or CUE_PACK_BORROW.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_pack_open(
+    bytes: *const u8,
+    len: usize,
+    flags: u32,
+    out: *mut CuePack,
+) -> CueResult {
+    guard(|| {
+        check_flags(flags, CUE_PACK_BORROW)?;
+        // SAFETY: the pointer contract. Borrowed bytes outlive the pack: the host keeps them until
+        // it is destroyed, which is refused while a stage shares it.
+        let (bytes, out) = unsafe { (inputs::<'static>(bytes, len)?, output(out)?) };
+        let is_borrowed = flags & CUE_PACK_BORROW != 0;
+        let pack = if is_borrowed { Pack::open(bytes) } else { Pack::copy(bytes) }?;
+        out.write(CuePack::register(pack, is_borrowed)?);
+        Ok(())
+    })
+}
+
+/// Gives up the handle. Stages keep a copied or compiled pack alive by themselves. A borrowed one
+/// gives CUE_ERR_BUSY until its stages have been destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_pack_destroy(pack: CuePack) -> CueResult {
+    guard(|| {
+        PACKS.remove(pack.id, |held| match held.is_borrowed && held.pack.is_shared() {
+            true => Err(Failure::new(CUE_ERR_BUSY, "a stage is using the pack")),
+            false => Ok(0),
+        })
+    })
+}
+
+/// Describes a pack. To bake a compiled one, write out its bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_pack_info(pack: CuePack, out: *mut CuePackInfo) -> CueResult {
+    PACKS.call(pack.id, |Held { pack, .. }, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CuePackInfo {
+            bytes: pack.bytes().as_ptr(),
+            len: pack.bytes().len(),
+            block_count: pack.blocks().len(),
+            locale: CueStr::new(pack.locale()),
+        });
+        Ok(())
+    })
+}
+
+/// The id of the block at `index`, in the order of the source. It lasts until cue_pack_destroy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_pack_block(
+    pack: CuePack,
+    index: usize,
+    out: *mut CueStr,
+) -> CueResult {
+    PACKS.call(pack.id, |Held { pack, .. }, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueStr::new(Failure::unless_found(
+            pack.block(index),
+            index,
+            "blocks",
+        )?));
+        Ok(())
+    })
+}

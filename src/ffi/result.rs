@@ -1,0 +1,149 @@
+//! Result codes, and the guard that keeps a panic out of the host.
+
+use std::ffi::{CStr, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::{Error, ErrorKind};
+
+/// Rises whenever a program built against an older header would misbehave.
+pub const CUE_ABI_VERSION: u32 = 1;
+
+/// CUE_OK or a CUE_ERR_ code. The numbers never change.
+pub type CueResult = i32;
+
+/// The call succeeded.
+pub const CUE_OK: CueResult = 0;
+/// A pointer is null or misaligned, text is not UTF-8, or a number or flag is out of range.
+pub const CUE_ERR_INVALID_ARGUMENT: CueResult = 1;
+/// The handle is zero, of another kind, or from another stage.
+pub const CUE_ERR_INVALID_HANDLE: CueResult = 2;
+/// What the handle named is gone: destroyed, ended or already resumed.
+pub const CUE_ERR_STALE_HANDLE: CueResult = 3;
+/// Nothing has that name or index.
+pub const CUE_ERR_NOT_FOUND: CueResult = 4;
+/// The value has the wrong type.
+pub const CUE_ERR_WRONG_TYPE: CueResult = 5;
+/// The object is not waiting for this call.
+pub const CUE_ERR_WRONG_STATE: CueResult = 6;
+/// The object is in use.
+pub const CUE_ERR_BUSY: CueResult = 7;
+/// A limit was reached.
+pub const CUE_ERR_LIMIT: CueResult = 8;
+/// The buffer is too small. The output says how many bytes are needed.
+pub const CUE_ERR_BUFFER_TOO_SMALL: CueResult = 9;
+/// The scripts have errors. Read the compiler's diagnostics.
+pub const CUE_ERR_COMPILE: CueResult = 10;
+/// The script failed while running. The runner gives this until a block is loaded.
+pub const CUE_ERR_SCRIPT: CueResult = 11;
+/// The bytes are not a pack.
+pub const CUE_ERR_NOT_A_PACK: CueResult = 12;
+/// The pack was cut short or altered.
+pub const CUE_ERR_DAMAGED_PACK: CueResult = 13;
+/// A later version of Cuelight baked the pack.
+pub const CUE_ERR_NEWER_PACK: CueResult = 14;
+/// A bug in Cuelight was caught. That stage or compiler gives this until it is destroyed; all
+/// others go on.
+pub const CUE_ERR_INTERNAL: CueResult = 15;
+
+/// cbindgen:ignore
+const NAMES: [&CStr; 16] = [
+    c"CUE_OK",
+    c"CUE_ERR_INVALID_ARGUMENT",
+    c"CUE_ERR_INVALID_HANDLE",
+    c"CUE_ERR_STALE_HANDLE",
+    c"CUE_ERR_NOT_FOUND",
+    c"CUE_ERR_WRONG_TYPE",
+    c"CUE_ERR_WRONG_STATE",
+    c"CUE_ERR_BUSY",
+    c"CUE_ERR_LIMIT",
+    c"CUE_ERR_BUFFER_TOO_SMALL",
+    c"CUE_ERR_COMPILE",
+    c"CUE_ERR_SCRIPT",
+    c"CUE_ERR_NOT_A_PACK",
+    c"CUE_ERR_DAMAGED_PACK",
+    c"CUE_ERR_NEWER_PACK",
+    c"CUE_ERR_INTERNAL",
+];
+
+/// The CUE_ABI_VERSION that the library was built with. Compare the two at start-up.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_abi_version() -> u32 {
+    CUE_ABI_VERSION
+}
+
+/// A result's name, such as "CUE_ERR_BUSY". This one string does end in a zero, and lasts for ever.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_result_name(result: CueResult) -> *const c_char {
+    NAMES.get(result as usize).map_or(c"CUE_ERR_UNKNOWN", |name| name).as_ptr()
+}
+
+/// A code for the host, and a message for its stage.
+pub(super) struct Failure(Box<(CueResult, String)>);
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    #[cold]
+    pub fn new(code: CueResult, message: impl Into<String>) -> Self {
+        Self(Box::new((code, message.into())))
+    }
+
+    #[cold]
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(CUE_ERR_INVALID_ARGUMENT, message)
+    }
+
+    /// The item at `index`, as `found` has it, or an error about the list of `plural`.
+    pub fn unless_found<T>(found: Option<T>, index: usize, plural: &str) -> Outcome<T> {
+        found.ok_or_else(|| {
+            Self::new(CUE_ERR_NOT_FOUND, format!("index {index} is past the end of the {plural}"))
+        })
+    }
+
+    pub fn code(&self) -> CueResult {
+        self.0.0
+    }
+
+    pub fn into_message(self) -> String {
+        self.0.1
+    }
+}
+
+impl From<Error> for Failure {
+    #[cold]
+    fn from(error: Error) -> Self {
+        let code = match error.kind() {
+            ErrorKind::InvalidArgument => CUE_ERR_INVALID_ARGUMENT,
+            ErrorKind::Stale => CUE_ERR_STALE_HANDLE,
+            ErrorKind::NotFound => CUE_ERR_NOT_FOUND,
+            ErrorKind::WrongType => CUE_ERR_WRONG_TYPE,
+            ErrorKind::WrongState => CUE_ERR_WRONG_STATE,
+            ErrorKind::Limit => CUE_ERR_LIMIT,
+            ErrorKind::Script => CUE_ERR_SCRIPT,
+            ErrorKind::NotAPack => CUE_ERR_NOT_A_PACK,
+            ErrorKind::DamagedPack => CUE_ERR_DAMAGED_PACK,
+            ErrorKind::NewerPack => CUE_ERR_NEWER_PACK,
+        };
+        Self::new(code, error.to_string())
+    }
+}
+
+/// Runs `call`, turning a panic into CUE_ERR_INTERNAL.
+#[inline(always)]
+pub(super) fn catch<T>(call: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Failure::new(
+            CUE_ERR_INTERNAL,
+            format!("a bug in Cuelight was caught: {}", text.unwrap_or("no details")),
+        ))
+    })
+}
+
+/// The body of an exported function that has no stage to keep its message.
+pub(super) fn guard(call: impl FnOnce() -> Outcome) -> CueResult {
+    catch(call).map_or_else(|failure| failure.code(), |()| CUE_OK)
+}

@@ -1,0 +1,207 @@
+//! Runners.
+
+use super::handles::{Handle, Kind};
+use super::pointers::{output, outputs};
+use super::result::{CueResult, Failure, Outcome};
+use super::stage::{CueStage, Held, STAGES};
+use super::step::{CUE_STATE_EXIT, CueStep, state_code};
+use super::text::CueStr;
+use super::value::CueValue;
+use crate::{ErrorKind, Node, RunnerId, Ticket};
+
+/// One conversation in progress. It belongs to its stage.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct CueRunner {
+    /// Zero means none.
+    pub id: u64,
+}
+
+/// One thing that a runner is waiting for the host to finish.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct CueTicket {
+    /// Zero means none.
+    pub id: u64,
+}
+
+impl CueTicket {
+    #[inline]
+    pub(super) fn new(stage: Handle, ticket: Option<Ticket>) -> Self {
+        Self { id: ticket.map_or(0, |ticket| stage.sibling(Kind::Ticket, ticket.0)) }
+    }
+}
+
+impl CueRunner {
+    #[inline(always)]
+    fn call(self, call: impl FnOnce(&mut Held, RunnerId, Handle) -> Outcome) -> CueResult {
+        STAGES.call_on_part(self.id, Kind::Runner, |held, handle| {
+            call(held, RunnerId(handle.key), handle)
+        })
+    }
+}
+
+/// Makes a runner. Its state is CUE_STATE_EXIT until a block is loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_create(stage: CueStage, out: *mut CueRunner) -> CueResult {
+    STAGES.call(stage.id, |held, handle| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?
+            .write(CueRunner { id: handle.sibling(Kind::Runner, held.stage.create_runner()?.0) });
+        Ok(())
+    })
+}
+
+/// Ends a runner and all that it owns.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_runner_destroy(runner: CueRunner) -> CueResult {
+    runner.call(|held, id, _| {
+        held.stage.destroy_runner(id)?;
+        held.buffers.release(id);
+        Ok(())
+    })
+}
+
+/// Starts a conversation at a block. Any conversation, failure or ticket before it is dropped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_load_block(runner: CueRunner, block: CueStr) -> CueResult {
+    // SAFETY: the pointer contract.
+    runner.call(|held, id, _| Ok(held.stage.load_block(id, unsafe { block.read() }?)?))
+}
+
+/// Runs up to the next node and delivers it: perform `out->kind`, then do what `out->state` asks.
+/// While performing it you may set variables, or suspend, move or exit the runner; after those
+/// three, ask cue_runner_state again.
+///
+/// Everything that `out` points to lasts until this runner's next step or its destruction, whatever
+/// else happens. Stepping while suspended, choosing or ended delivers nothing and changes nothing.
+/// On CUE_ERR_SCRIPT, `out` is CUE_KIND_NONE with CUE_STATE_EXIT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_step(runner: CueRunner, out: *mut CueStep) -> CueResult {
+    runner.call(
+        #[inline(always)]
+        |Held { stage, buffers }, id, handle| {
+            // SAFETY: the pointer contract.
+            let out = unsafe { output(out) }?;
+            let (node, state) = match stage.step(id) {
+                Ok(step) => (step.node, step.state),
+                Err(error) => {
+                    if error.kind() == ErrorKind::Script {
+                        out.write(CueStep::blank(CUE_STATE_EXIT));
+                    }
+                    return Err(error.into());
+                }
+            };
+            match node {
+                Node::Line(line) => _ = out.write(CueStep::line(line, state_code(state))),
+                Node::None => buffers.describe_waiting(
+                    stage,
+                    id,
+                    handle,
+                    out.write(CueStep::blank(state_code(state))),
+                )?,
+                node => _ = out.write(buffers.describe_step(id, node, state_code(state), handle)),
+            }
+            Ok(())
+        },
+    )
+}
+
+/// The CUE_STATE_ constant for what the runner needs next, or CUE_ERR_SCRIPT if it has failed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_state(runner: CueRunner, out: *mut u32) -> CueResult {
+    runner.call(|held, id, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(state_code(held.stage.state(id)?));
+        Ok(())
+    })
+}
+
+/// The id of the block that the runner is in; empty if its conversation is over. It lasts until the
+/// stage is destroyed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_block(runner: CueRunner, out: *mut CueStr) -> CueResult {
+    runner.call(|held, id, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueStr::new(held.stage.block(id)?.unwrap_or_default()));
+        Ok(())
+    })
+}
+
+/// Picks an option by its place in `options`. A disabled one is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_runner_choose(runner: CueRunner, option: u32) -> CueResult {
+    runner.call(|held, id, _| Ok(held.stage.choose(id, option as usize)?))
+}
+
+/// Gives the result of the CUE_KIND_CALL just delivered. Until then, stepping is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_answer(runner: CueRunner, value: *const CueValue) -> CueResult {
+    // SAFETY: the pointer contract.
+    runner.call(|held, id, _| Ok(held.stage.answer(id, unsafe { CueValue::read(value) }?)?))
+}
+
+/// Holds the runner where it is until the ticket is resumed. It may wait for several at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_suspend(runner: CueRunner, out: *mut CueTicket) -> CueResult {
+    runner.call(|held, id, handle| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueTicket::new(handle, Some(held.stage.suspend(id)?)));
+        Ok(())
+    })
+}
+
+/// Ends one suspension, and runs nothing. After the last, step again: an interrupted step carries
+/// on, and a line or choice that was waiting still waits, with CUE_KIND_NONE.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_runner_resume(runner: CueRunner, ticket: CueTicket) -> CueResult {
+    runner.call(|held, id, handle| {
+        Ok(held.stage.resume(id, Ticket(handle.decode_sibling(ticket.id, Kind::Ticket)?))?)
+    })
+}
+
+/// Moves the conversation as <goto> would, for a command that decides where the story goes. Unlike
+/// loading a block, calls and tickets stand, and a step under way carries on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_move(runner: CueRunner, block: CueStr) -> CueResult {
+    // SAFETY: the pointer contract.
+    runner.call(|held, id, _| Ok(held.stage.move_to(id, unsafe { block.read() }?)?))
+}
+
+/// Ends the conversation at once, in any state. Its tickets go stale. The runner can be used again.
+#[unsafe(no_mangle)]
+pub extern "C" fn cue_runner_exit(runner: CueRunner) -> CueResult {
+    runner.call(|held, id, _| Ok(held.stage.exit(id)?))
+}
+
+/// The stable key of the line, command or suspension last delivered, or CUE_ERR_NOT_FOUND. It stays
+/// the same when other nodes are added, removed or moved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_node_key(runner: CueRunner, out: *mut u64) -> CueResult {
+    runner.call(|held, id, _| {
+        let none =
+            || Failure::new(super::result::CUE_ERR_NOT_FOUND, "the runner has delivered no node");
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(held.stage.node_key(id)?.ok_or_else(none)?);
+        Ok(())
+    })
+}
+
+/// Fills `nodes` with up to `capacity` lines and commands that the runner may reach, nearest first,
+/// so that their assets can be preloaded. It has no side effect and evaluates nothing: both sides of
+/// each condition are listed, `{expressions}` in a line show as `{}`, and computed arguments have
+/// CUE_TYPE_NONE. What `nodes` point to lasts until this runner's next look-ahead or its destruction.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_runner_look_ahead(
+    runner: CueRunner,
+    nodes: *mut CueStep,
+    capacity: usize,
+    out_count: *mut usize,
+) -> CueResult {
+    runner.call(|Held { stage, buffers }, id, handle| {
+        // SAFETY: the pointer contract.
+        let (nodes, out) = unsafe { (outputs(nodes, capacity)?, output(out_count)?) };
+        out.write(buffers.describe_ahead(stage, id, handle, nodes)?);
+        Ok(())
+    })
+}

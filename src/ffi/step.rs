@@ -1,0 +1,340 @@
+//! A step as C sees it, and the arrays that it points to.
+
+use std::mem::MaybeUninit;
+
+use super::handles::Handle;
+use super::result::Outcome;
+use super::runner::CueTicket;
+use super::text::CueStr;
+use super::value::{CUE_CLOCK_GAME, CUE_TYPE_NONE, CueValue, clock_code, type_code};
+use crate::{Choice, Element, Line, LookAhead, Node, RunnerId, Stage, State};
+
+/// Nothing to perform.
+pub const CUE_KIND_NONE: u32 = 0;
+/// Show a line: `who`, `text`, `id`, `voice`, `tags`.
+pub const CUE_KIND_LINE: u32 = 1;
+/// Show `options`.
+pub const CUE_KIND_CHOICE: u32 = 2;
+/// Perform the command `name`, with `args`, `text` and `children`.
+pub const CUE_KIND_COMMAND: u32 = 3;
+/// Answer the function `name`, with `args`, through cue_runner_answer.
+pub const CUE_KIND_CALL: u32 = 4;
+
+/// Call again now: the step goes on.
+pub const CUE_STATE_CONTINUE: u32 = 0;
+/// The block changed. Call again now.
+pub const CUE_STATE_MOVE: u32 = 1;
+/// Call again on the player's signal.
+pub const CUE_STATE_NEXT: u32 = 2;
+/// Call cue_runner_choose, then call again.
+pub const CUE_STATE_CHOOSE: u32 = 3;
+/// Call again once every ticket has been resumed, by you or by the clock.
+pub const CUE_STATE_SUSPEND: u32 = 4;
+/// The conversation is over.
+pub const CUE_STATE_EXIT: u32 = 5;
+
+/// One option of a choice.
+#[repr(C)]
+pub struct CueOption {
+    /// The words, with values filled in.
+    pub text: CueStr,
+    /// Its `id` attribute.
+    pub id: CueStr,
+    /// Its tags, with one space between them.
+    pub tags: CueStr,
+    /// 0 for one that is shown greyed and cannot be chosen.
+    pub enabled: u32,
+}
+
+/// One argument of a command or call.
+#[repr(C)]
+pub struct CueArg {
+    /// The name of the parameter or attribute.
+    pub name: CueStr,
+    /// Its value.
+    pub value: CueValue,
+}
+
+/// An element inside an undeclared command.
+#[repr(C)]
+pub struct CueChild {
+    /// Its name, as written.
+    pub name: CueStr,
+    /// The text directly inside it.
+    pub text: CueStr,
+    /// Its attributes.
+    pub args: *const CueArg,
+    /// How many.
+    pub arg_count: u32,
+    /// 1 for the command's own children, 2 for theirs.
+    pub depth: u32,
+}
+
+// SAFETY: `args` points into the arrays that hold the child, and is only ever handed to the host.
+unsafe impl Send for CueChild {}
+
+/// One node, and what to do after it. Fields that do not apply are zero, null or empty.
+#[repr(C)]
+pub struct CueStep {
+    /// A CUE_KIND_ constant.
+    pub kind: u32,
+    /// A CUE_STATE_ constant.
+    pub state: u32,
+    /// A line's speaker.
+    pub who: CueStr,
+    /// A line's words, with values filled in, or the text inside a command.
+    pub text: CueStr,
+    /// A line's `id` attribute.
+    pub id: CueStr,
+    /// A line's `voice` attribute.
+    pub voice: CueStr,
+    /// A line's tags, with one space between them.
+    pub tags: CueStr,
+    /// A command's or function's name: as declared, or else as written.
+    pub name: CueStr,
+    /// The options, whenever the state is CUE_STATE_CHOOSE.
+    pub options: *const CueOption,
+    /// The arguments: in declared order with defaults filled in, or else as written.
+    pub args: *const CueArg,
+    /// Every element inside an undeclared command, in document order.
+    pub children: *const CueChild,
+    /// A function's declared `default`, fit to pass to cue_runner_answer; null if it has none.
+    pub default_answer: *const CueValue,
+    /// How many `options`.
+    pub option_count: u32,
+    /// How many `args`.
+    pub arg_count: u32,
+    /// How many `children`.
+    pub child_count: u32,
+    /// The CUE_TYPE_ that a function's answer must have.
+    pub returns: u32,
+    /// In CUE_STATE_SUSPEND, the oldest ticket that the runner waits for. Resume it when a command
+    /// with suspend="true" has finished, to end a <suspend>, or to cut a <wait> short.
+    pub ticket: CueTicket,
+    /// On reaching a <wait>: after how many seconds it resumes by itself.
+    pub wait_seconds: f64,
+    /// 1 on reaching a <wait>, which tells one of 0 seconds from a <suspend>.
+    pub is_wait: u32,
+    /// The CUE_CLOCK_ of that wait.
+    pub wait_clock: u32,
+}
+
+#[inline(always)]
+pub(super) fn state_code(state: State) -> u32 {
+    match state {
+        State::Continue => CUE_STATE_CONTINUE,
+        State::Move => CUE_STATE_MOVE,
+        State::Next => CUE_STATE_NEXT,
+        State::Choose => CUE_STATE_CHOOSE,
+        State::Suspend => CUE_STATE_SUSPEND,
+        State::Exit => CUE_STATE_EXIT,
+    }
+}
+
+impl CueStep {
+    #[inline(always)]
+    pub(super) fn blank(state: u32) -> Self {
+        let empty = CueStr::new("");
+        Self {
+            kind: CUE_KIND_NONE,
+            state,
+            who: empty,
+            text: empty,
+            id: empty,
+            voice: empty,
+            tags: empty,
+            name: empty,
+            options: std::ptr::null(),
+            args: std::ptr::null(),
+            children: std::ptr::null(),
+            default_answer: std::ptr::null(),
+            option_count: 0,
+            arg_count: 0,
+            child_count: 0,
+            returns: CUE_TYPE_NONE,
+            ticket: CueTicket::default(),
+            wait_seconds: 0.0,
+            is_wait: 0,
+            wait_clock: CUE_CLOCK_GAME,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn line(line: Line<'_>, state: u32) -> Self {
+        let [who, text, id, voice, tags] =
+            [line.who, line.text, line.id, line.voice, line.tags].map(CueStr::new);
+        Self { kind: CUE_KIND_LINE, who, text, id, voice, tags, ..Self::blank(state) }
+    }
+}
+
+/// The arrays behind one node.
+#[derive(Default)]
+struct Arrays {
+    options: Vec<CueOption>,
+    args: Vec<CueArg>,
+    children: Vec<CueChild>,
+    default_answer: Option<CueValue>,
+}
+
+impl Arrays {
+    fn describe(&mut self, node: Node<'_>, state: u32, stage: Handle) -> CueStep {
+        let mut step = CueStep::blank(state);
+        match node {
+            Node::None => {}
+            Node::Line(line) => step = CueStep::line(line, state),
+            Node::Choice(choice) => {
+                step.kind = CUE_KIND_CHOICE;
+                self.list_options(choice, &mut step);
+            }
+            Node::Command(command) => {
+                (step.kind, step.ticket) =
+                    (CUE_KIND_COMMAND, CueTicket::new(stage, command.ticket));
+                self.list_elements(command.element, command.children(), &mut step);
+            }
+            Node::Call(call) => {
+                (step.kind, step.returns) = (CUE_KIND_CALL, type_code(call.returns));
+                self.list_elements(call.element, std::iter::empty(), &mut step);
+                if call.default.is_some() {
+                    step.default_answer = self.default_answer.insert(CueValue::new(call.default));
+                }
+            }
+            Node::Suspension(suspension) => {
+                step.ticket = CueTicket::new(stage, Some(suspension.ticket));
+                if let Some((seconds, clock)) = suspension.wait {
+                    (step.is_wait, step.wait_seconds, step.wait_clock) =
+                        (1, seconds, clock_code(clock));
+                }
+            }
+        }
+        step
+    }
+
+    fn list_options(&mut self, choice: Choice<'_>, step: &mut CueStep) {
+        self.options.clear();
+        self.options.extend(choice.options().map(|option| CueOption {
+            text: CueStr::new(option.text),
+            id: CueStr::new(option.id),
+            tags: CueStr::new(option.tags),
+            enabled: option.enabled.into(),
+        }));
+        (step.options, step.option_count) = (first(&self.options), self.options.len() as u32);
+    }
+
+    fn list_elements<'a>(
+        &mut self,
+        root: Element<'a>,
+        children: impl Iterator<Item = Element<'a>>,
+        step: &mut CueStep,
+    ) {
+        self.args.clear();
+        self.children.clear();
+        (step.name, step.text, step.arg_count) =
+            (CueStr::new(root.name), CueStr::new(root.text()), self.list_args(root));
+        for child in children {
+            let (name, text, arg_count) =
+                (CueStr::new(child.name), CueStr::new(child.text()), self.list_args(child));
+            self.children.push(CueChild {
+                name,
+                text,
+                args: std::ptr::null(),
+                arg_count,
+                depth: child.depth,
+            });
+        }
+        // Only now has `args` stopped moving.
+        let mut rest = &self.args[..];
+        let mut take = |count: u32| first(rest.split_off(..count as usize).unwrap_or_default());
+        step.args = take(step.arg_count);
+        self.children.iter_mut().for_each(|child| child.args = take(child.arg_count));
+        (step.children, step.child_count) = (first(&self.children), self.children.len() as u32);
+    }
+
+    fn list_args(&mut self, element: Element<'_>) -> u32 {
+        let before = self.args.len();
+        self.args.extend(
+            element
+                .arguments()
+                .map(|arg| CueArg { name: CueStr::new(arg.name), value: CueValue::new(arg.value) }),
+        );
+        (self.args.len() - before) as u32
+    }
+}
+
+fn first<T>(items: &[T]) -> *const T {
+    if items.is_empty() { std::ptr::null() } else { items.as_ptr() }
+}
+
+#[derive(Default)]
+struct Buffers {
+    step: Arrays,
+    search: LookAhead,
+    ahead: Vec<Arrays>,
+}
+
+/// What each runner's last step and look-ahead point to. A runner that has only shown lines has
+/// none. Boxes keep it in place while other runners come and go.
+#[derive(Default)]
+pub(super) struct RunnerBuffers(Vec<Option<Box<Buffers>>>);
+
+impl RunnerBuffers {
+    fn of(&mut self, runner: RunnerId) -> &mut Buffers {
+        let index = runner.0.index();
+        if self.0.len() <= index {
+            self.0.resize_with(index + 1, || None);
+        }
+        self.0[index].get_or_insert_default()
+    }
+
+    pub fn release(&mut self, runner: RunnerId) {
+        self.0.get_mut(runner.0.index()).map(Option::take);
+    }
+
+    #[inline(never)]
+    pub fn describe_step(
+        &mut self,
+        runner: RunnerId,
+        node: Node<'_>,
+        state: u32,
+        stage: Handle,
+    ) -> CueStep {
+        self.of(runner).step.describe(node, state, stage)
+    }
+
+    /// Repeats what a runner that delivered nothing is still waiting for.
+    #[inline]
+    pub fn describe_waiting(
+        &mut self,
+        stage: &Stage,
+        runner: RunnerId,
+        handle: Handle,
+        step: &mut CueStep,
+    ) -> Outcome {
+        if step.state == CUE_STATE_SUSPEND {
+            step.ticket = CueTicket::new(handle, stage.tickets(runner)?.first().copied());
+        } else if step.state == CUE_STATE_CHOOSE
+            && let Some(choice) = stage.choice(runner)?
+        {
+            self.of(runner).step.list_options(choice, step);
+        }
+        Ok(())
+    }
+
+    pub fn describe_ahead(
+        &mut self,
+        stage: &Stage,
+        runner: RunnerId,
+        handle: Handle,
+        out: &mut [MaybeUninit<CueStep>],
+    ) -> Outcome<usize> {
+        // A stale handle must not touch the buffers of the runner that has its place now.
+        stage.block(runner)?;
+        let Buffers { search, ahead, .. } = self.of(runner);
+        let nodes = stage.look_ahead(runner, out.len(), search)?;
+        let count = nodes.len();
+        ahead.resize_with(count.max(ahead.len()), Arrays::default);
+        for ((node, arrays), out) in nodes.zip(ahead).zip(out) {
+            out.write(arrays.describe(node, CUE_STATE_CONTINUE, handle));
+        }
+        Ok(count)
+    }
+}

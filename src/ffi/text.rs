@@ -1,0 +1,58 @@
+//! Text across the boundary.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::pointers;
+use super::result::{CUE_ERR_BUFFER_TOO_SMALL, Failure, Outcome};
+
+/// UTF-8 text. It does not end in a zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CueStr {
+    /// The first byte.
+    pub ptr: *const c_char,
+    /// How many bytes.
+    pub len: usize,
+}
+
+// SAFETY: a `CueStr` that the library keeps points into a pack or buffer that moves with it, and is
+// only ever handed to the host, never read through.
+unsafe impl Send for CueStr {}
+
+impl CueStr {
+    /// Empty text points at a real zero, since C forbids even `memcpy` of nothing from a made-up
+    /// address.
+    #[inline(always)]
+    pub(super) fn new(text: &str) -> Self {
+        Self {
+            ptr: if text.is_empty() { c"".as_ptr() } else { text.as_ptr().cast() },
+            len: text.len(),
+        }
+    }
+
+    /// # Safety
+    /// `ptr` must be null, or valid for reading `len` bytes while the result is in use.
+    #[inline]
+    pub(super) unsafe fn read<'a>(self) -> Outcome<&'a str> {
+        // SAFETY: the caller's promise.
+        let bytes = unsafe { pointers::inputs(self.ptr.cast::<u8>(), self.len) }?;
+        str::from_utf8(bytes).map_err(|_| Failure::invalid("text is not valid UTF-8"))
+    }
+}
+
+/// Copies `text` to the host's buffer, if it fits.
+pub(super) fn copy(text: &str, buffer: &mut [MaybeUninit<c_char>]) -> Outcome<CueStr> {
+    let Some(room) = buffer.get_mut(..text.len()) else {
+        return Err(Failure::new(
+            CUE_ERR_BUFFER_TOO_SMALL,
+            format!("the text needs {} bytes", text.len()),
+        ));
+    };
+    room.iter_mut().zip(text.bytes()).for_each(|(to, byte)| _ = to.write(byte as c_char));
+    Ok(if text.is_empty() {
+        CueStr::new("")
+    } else {
+        CueStr { ptr: room.as_ptr().cast(), len: text.len() }
+    })
+}

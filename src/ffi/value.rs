@@ -1,0 +1,86 @@
+//! Script values across the boundary.
+
+use super::result::{Failure, Outcome};
+use super::text::CueStr;
+use crate::{Clock, Type, Value};
+
+/// No value: a function with no default, or an argument that a look-ahead cannot know.
+pub const CUE_TYPE_NONE: u32 = 0;
+/// `integer` is 0 or 1. Going in, anything but 0 is true.
+pub const CUE_TYPE_BOOL: u32 = 1;
+/// `integer` holds it.
+pub const CUE_TYPE_INT: u32 = 2;
+/// `number` holds it, and is finite.
+pub const CUE_TYPE_FLOAT: u32 = 3;
+/// `text` holds it.
+pub const CUE_TYPE_STRING: u32 = 4;
+
+/// The clock that stops and slows with the game.
+pub const CUE_CLOCK_GAME: u32 = 0;
+/// The clock that runs on through pauses and slow motion.
+pub const CUE_CLOCK_REAL: u32 = 1;
+
+/// A script value. Only the field that `type` names is read; the others come out as zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CueValue {
+    /// A CUE_TYPE_ constant.
+    pub r#type: u32,
+    /// For CUE_TYPE_BOOL and CUE_TYPE_INT.
+    pub integer: i64,
+    /// For CUE_TYPE_FLOAT.
+    pub number: f64,
+    /// For CUE_TYPE_STRING.
+    pub text: CueStr,
+}
+
+pub(super) fn type_code(of: Type) -> u32 {
+    match of {
+        Type::Bool => CUE_TYPE_BOOL,
+        Type::Int => CUE_TYPE_INT,
+        Type::Float => CUE_TYPE_FLOAT,
+        Type::String => CUE_TYPE_STRING,
+    }
+}
+
+pub(super) fn clock_code(clock: Clock) -> u32 {
+    match clock {
+        Clock::Game => CUE_CLOCK_GAME,
+        Clock::Real => CUE_CLOCK_REAL,
+    }
+}
+
+impl CueValue {
+    #[inline]
+    pub(super) fn new(value: Option<Value<&str>>) -> Self {
+        let r#type = value.map_or(CUE_TYPE_NONE, |value| type_code(value.type_of()));
+        let blank = Self { r#type, integer: 0, number: 0.0, text: CueStr::new("") };
+        match value {
+            None => blank,
+            Some(Value::Bool(value)) => Self { integer: value.into(), ..blank },
+            Some(Value::Int(integer)) => Self { integer, ..blank },
+            Some(Value::Float(number)) => Self { number, ..blank },
+            Some(Value::String(text)) => Self { text: CueStr::new(text), ..blank },
+        }
+    }
+
+    /// Reads field by field, because a C host may leave the unused ones uninitialised.
+    ///
+    /// # Safety
+    /// `value` must be null or valid for reading, and so must its text if it is a string.
+    pub(super) unsafe fn read<'a>(value: *const Self) -> Outcome<Value<&'a str>> {
+        // SAFETY: not null and aligned, once checked; valid, by the caller's promise.
+        unsafe {
+            super::pointers::check(value, 1)?;
+            Ok(match (*value).r#type {
+                CUE_TYPE_BOOL => Value::Bool((*value).integer != 0),
+                CUE_TYPE_INT => Value::Int((*value).integer),
+                CUE_TYPE_FLOAT => Value::Float((*value).number),
+                CUE_TYPE_STRING => Value::String((*value).text.read()?),
+                other => {
+                    return Err(Failure::invalid(format!("{other} is not the type of a value")));
+                }
+            })
+        }
+    }
+}

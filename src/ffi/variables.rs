@@ -1,0 +1,100 @@
+//! Variables and visit counts.
+
+use std::ffi::c_char;
+
+use super::pointers::{output, outputs};
+use super::result::{CueResult, Failure};
+use super::stage::{CueStage, STAGES};
+use super::text::{self, CueStr};
+use super::value::{CueValue, type_code};
+use crate::Value;
+
+/// A declared variable.
+#[repr(C)]
+pub struct CueVariable {
+    /// It lasts until the stage is destroyed.
+    pub name: CueStr,
+    /// A CUE_TYPE_ constant.
+    pub r#type: u32,
+}
+
+/// Reads a variable. A string is copied to `buffer`, which `out->text` then points into; on
+/// CUE_ERR_BUFFER_TOO_SMALL, `out->text.len` is the size needed. Other types need no buffer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_get_variable(
+    stage: CueStage,
+    name: CueStr,
+    buffer: *mut c_char,
+    capacity: usize,
+    out: *mut CueValue,
+) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        // SAFETY: the pointer contract. The name is done with before the buffer, which may hold it,
+        // is touched.
+        let (value, buffer, out) = unsafe {
+            (held.stage.variable(name.read()?)?, outputs(buffer, capacity)?, output(out)?)
+        };
+        let out = out.write(CueValue::new(Some(value)));
+        if let Value::String(string) = value {
+            out.text.ptr = std::ptr::null();
+            out.text = text::copy(string, buffer)?;
+        }
+        Ok(())
+    })
+}
+
+/// Changes a variable. The value must have its declared type, though an int will do for a float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_set_variable(
+    stage: CueStage,
+    name: CueStr,
+    value: *const CueValue,
+) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        // SAFETY: the pointer contract.
+        let (name, value) = unsafe { (name.read()?, CueValue::read(value)?) };
+        Ok(held.stage.set_variable(name, value)?)
+    })
+}
+
+/// How many variables the pack declares.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_variable_count(stage: CueStage, out: *mut usize) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(held.stage.variables().len());
+        Ok(())
+    })
+}
+
+/// One of them, in the order of their declarations.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_variable_at(
+    stage: CueStage,
+    index: usize,
+    out: *mut CueVariable,
+) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        let (name, value) =
+            Failure::unless_found(held.stage.variable_at(index), index, "variables")?;
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?
+            .write(CueVariable { name: CueStr::new(name), r#type: type_code(value.type_of()) });
+        Ok(())
+    })
+}
+
+/// How many times any runner has entered a block.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_visits(
+    stage: CueStage,
+    block: CueStr,
+    out: *mut u32,
+) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        // SAFETY: the pointer contract.
+        let (block, out) = unsafe { (block.read()?, output(out)?) };
+        out.write(held.stage.visits(block)?);
+        Ok(())
+    })
+}

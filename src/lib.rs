@@ -1,0 +1,46 @@
+//! Cuelight runs XML dialogue for games. This is the safe API that the C ABI and `cuel` both call.
+//!
+//! ```
+//! use cuelight::{Node, Source, Stage, State};
+//!
+//! let xml = r#"<block id="gate"><say who="Warden">Not before dawn.</say></block>"#;
+//! let report = cuelight::compile([Source::new("gate.xml", xml.as_bytes())]);
+//! let mut stage = Stage::new(report.pack.expect("the script has no errors"), 0);
+//!
+//! let runner = stage.create_runner()?;
+//! stage.load_block(runner, "gate")?;
+//! let step = stage.step(runner)?;
+//! assert!(matches!(step.node, Node::Line(line) if line.text == "Not before dawn."));
+//! assert_eq!(step.state, State::Next);
+//! assert_eq!(stage.step(runner)?.state, State::Exit);
+//! # Ok::<(), cuelight::Error>(())
+//! ```
+
+mod arena;
+mod compile;
+mod diagnostic;
+mod dialogue;
+mod error;
+mod ffi;
+pub mod limits;
+mod pack;
+mod queue;
+mod random;
+mod span;
+mod stage;
+mod suggest;
+mod time;
+mod value;
+mod xml;
+
+pub use compile::{Compiler, ProjectSource, Report, Source, SourceOptions, Unknown, compile};
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use dialogue::{
+    Argument, Call, Choice, ChoiceOption, Command, Element, Line, LookAhead, Node, State, Step,
+    Suspension, Ticket,
+};
+pub use error::{Error, ErrorKind, Result};
+pub use pack::Pack;
+pub use stage::{Event, RunnerId, Stage};
+pub use time::Clock;
+pub use value::{Type, Value};

@@ -1,0 +1,38 @@
+//! Every size past which input is refused. `docs/limits.md` lists the same figures.
+
+/// Bytes of XML in one project, before decoding.
+pub const SOURCE_BYTES: usize = 1 << 30;
+/// Bytes in one pack.
+pub const PACK_BYTES: usize = (1 << 31) - 1;
+/// Compiled bytes in one block. Half of what a jump can cross, so the node that passes it fits.
+pub const BLOCK_BYTES: usize = 1 << 27;
+/// Elements inside one another.
+pub const NESTING: usize = 256;
+/// Attributes on one element, and parameters of one command or function.
+pub const ATTRIBUTES: usize = 256;
+/// Bytes in one tag, one line or one string value.
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Bytes of text that one node may hold or build, over all its parts.
+pub const NODE_BYTES: usize = 1 << 24;
+/// `{expressions}` in one line, option or command.
+pub const NODE_VALUES: usize = 4096;
+/// Brackets, calls and prefix operators inside one another.
+pub const EXPRESSION_NESTING: usize = 64;
+/// Options in one choice, and alternatives in one pick.
+pub const OPTIONS: usize = 4096;
+/// Errors in one report, after which compiling stops. Warnings have the same allowance.
+pub const DIAGNOSTICS: usize = 500;
+/// Instructions in one step. A node is one to about six.
+pub const STEP_INSTRUCTIONS: i32 = 1_000_000;
+/// `call`s that have not returned.
+pub const CALL_DEPTH: usize = 1024;
+/// Tickets that one runner waits for.
+pub const SUSPENSIONS: usize = 1024;
+/// Instructions that one look-ahead reads.
+pub const LOOK_AHEAD_INSTRUCTIONS: usize = 1_000_000;
+/// Runners on one stage.
+pub const OBJECTS: usize = 1 << 20;
+/// Unread events that a stage keeps, on top of two for each object that it has held at once.
+pub const EVENTS: usize = 4096;
+/// Seconds in one wait or one tick.
+pub const SECONDS: f64 = 1e9;

@@ -1,0 +1,34 @@
+//! The fixed-size records of a pack. `docs/pack-format.md` describes the whole file.
+
+use zerocopy::little_endian::U32;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
+
+/// The high bit and the line ends make a transfer in text mode show at once.
+pub(super) const MAGIC: [u8; 8] = *b"\x89CUE\r\n\x1a\n";
+pub(super) const VERSION: u32 = 1;
+/// The checksum covers every byte from here on.
+pub(super) const CHECKED_FROM: usize = std::mem::offset_of!(Header, length);
+
+#[derive(FromBytes, IntoBytes, KnownLayout, Immutable, Unaligned)]
+#[repr(C)]
+pub(super) struct Header {
+    pub magic: [u8; 8],
+    pub version: U32,
+    pub checksum: U32,
+    pub length: U32,
+    /// How many `once` and `pick` flags a stage needs.
+    pub flags: U32,
+    /// The length of the first section. Each later one has its length in front of it.
+    pub code_length: U32,
+}
+
+#[derive(Clone, Copy, Default, FromBytes, IntoBytes, KnownLayout, Immutable, Unaligned)]
+#[repr(C)]
+pub(crate) struct Block {
+    /// Where its code begins.
+    pub start: U32,
+    /// The word that names its file.
+    pub file: U32,
+    /// Its line in that file. Zero while the compiler has only seen jumps to it.
+    pub line: U32,
+}

@@ -1,0 +1,115 @@
+//! The baked format: what the compiler writes and the runtime reads in place.
+
+mod encoding;
+mod instruction;
+mod keys;
+mod layout;
+mod names;
+mod tables;
+mod writer;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use encoding::{Cursor, Operand, Skip, as_code};
+pub(crate) use instruction::{Exec, Instruction, Operator, PLACEHOLDER, Part, PickMode, Source};
+pub(crate) use keys::{NodeKey, block_keys};
+pub(crate) use layout::Block;
+pub(crate) use names::{NameSet, block_id};
+pub(crate) use tables::{Tables, records};
+pub(crate) use writer::{Label, PackWriter, Unsealed};
+
+use crate::error::Result;
+
+type Storage = Box<dyn AsRef<[u8]> + Send + Sync>;
+
+self_cell::self_cell!(
+    struct Opened {
+        owner: Storage,
+        #[covariant]
+        dependent: Tables,
+    }
+);
+
+/// A compiled project. It is immutable, and clones share it, across threads too.
+#[derive(Clone)]
+pub struct Pack(Arc<Opened>);
+
+impl Pack {
+    /// Checks baked bytes and uses them where they lie, at any alignment. Pass a `Vec<u8>` to hand
+    /// them over, or a `&'static [u8]` or a memory map to lend them.
+    pub fn open(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        tables::verify(bytes.as_ref())?;
+        Self::read(Box::new(bytes))
+    }
+
+    /// Checks baked bytes, and copies them only if they pass.
+    pub fn copy(bytes: &[u8]) -> Result<Self> {
+        tables::verify(bytes)?;
+        Self::read(Box::new(bytes.to_vec()))
+    }
+
+    /// For bytes that the writer has only just summed.
+    pub(crate) fn fresh(bytes: Vec<u8>) -> Self {
+        Self::read(Box::new(bytes)).expect("the writer makes sound tables")
+    }
+
+    fn read(storage: Storage) -> Result<Self> {
+        Ok(Self(Arc::new(Opened::try_new(storage, |bytes| Tables::read((**bytes).as_ref()))?)))
+    }
+
+    /// Whether `bytes` begin as a pack does, as opposed to XML.
+    pub fn is_baked(bytes: &[u8]) -> bool {
+        bytes.starts_with(&layout::MAGIC[..4])
+    }
+
+    /// The bytes to store in a `.cuepack` file.
+    pub fn bytes(&self) -> &[u8] {
+        (**self.0.borrow_owner()).as_ref()
+    }
+
+    /// The ids of the blocks, in the order of the source.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.tables().block_order.len()).map(|index| self.block(index).unwrap_or_default())
+    }
+
+    /// The id of the block at `index` in the order of the source.
+    pub fn block(&self, index: usize) -> Option<&str> {
+        let tables = self.tables();
+        Some(tables.block_ids.get(tables.block_order.get(index)?.get()))
+    }
+
+    /// The names of the functions that the host must answer.
+    pub fn functions(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.tables().functions.iter()
+    }
+
+    /// The language that the project says its scripts are in; empty if it names none.
+    pub fn locale(&self) -> &str {
+        self.tables().locale
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &Tables<'_> {
+        self.0.borrow_dependent()
+    }
+
+    /// Whether any clone of this pack, such as a stage's, is alive.
+    pub(crate) fn is_shared(&mut self) -> bool {
+        Arc::get_mut(&mut self.0).is_none()
+    }
+}
+
+/// A pack with nothing in it.
+impl Default for Pack {
+    fn default() -> Self {
+        let bytes = PackWriter::default().finish().advance(usize::MAX);
+        Self::fresh(bytes.expect("an unlimited slice sums every byte"))
+    }
+}
+
+impl fmt::Debug for Pack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pack({} blocks, {} bytes)", self.blocks().len(), self.bytes().len())
+    }
+}

@@ -1,0 +1,154 @@
+//! The checked reader: bytes of any alignment in, tables that borrow from them out.
+
+use zerocopy::little_endian::U32;
+use zerocopy::{FromBytes, Immutable};
+
+use super::layout::{Block, CHECKED_FROM, Header, MAGIC, VERSION};
+use super::names::{Names, block_id};
+use super::{Cursor, Operand};
+use crate::error::{Error, ErrorKind, Result};
+use crate::value::Value;
+use crate::{limits, suggest};
+
+/// A pack's sections. Code is not walked at open: each instruction is checked as it is read.
+pub(crate) struct Tables<'a> {
+    pub code: &'a str,
+    /// Speakers, tags, files, and the names of commands and arguments. Word 0 is empty.
+    pub words: Names<'a>,
+    pub block_ids: Names<'a>,
+    pub variables: Names<'a>,
+    pub functions: Names<'a>,
+    /// Numbered as `block_ids` is.
+    pub blocks: &'a [Block],
+    /// Block numbers in the order of the source, which is also the order of their code.
+    pub block_order: &'a [U32],
+    initial_values: &'a str,
+    pub locale: &'a str,
+    pub flags: usize,
+}
+
+/// Refuses bytes that are not one whole pack of a version that this build reads.
+pub(super) fn verify(bytes: &[u8]) -> Result<()> {
+    let refuse = |kind: ErrorKind, message: String| Err(Error::new(kind, message));
+    let found = bytes.len();
+    if found == 0 || !MAGIC.starts_with(&bytes[..found.min(MAGIC.len())]) {
+        return refuse(ErrorKind::NotAPack, "this is not a Cuelight pack".into());
+    }
+    let Ok((header, _)) = Header::ref_from_prefix(bytes) else {
+        return refuse(ErrorKind::DamagedPack, format!("the pack is cut short at {found} bytes"));
+    };
+    let (version, length) = (header.version.get(), header.length.get() as usize);
+    if version > VERSION {
+        let message = format!(
+            "the pack has format {version} and this version of Cuelight reads up to {VERSION}"
+        );
+        return refuse(ErrorKind::NewerPack, message);
+    }
+    if length != found {
+        let message = format!("the pack should be {length} bytes long but is {found}");
+        return refuse(ErrorKind::DamagedPack, message);
+    }
+    if version == 0
+        || length > limits::PACK_BYTES
+        || crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum.get()
+    {
+        return refuse(
+            ErrorKind::DamagedPack,
+            "the pack has been altered since it was baked".into(),
+        );
+    }
+    Ok(())
+}
+
+impl<'a> Tables<'a> {
+    pub(super) fn read(bytes: &'a [u8]) -> Result<Self> {
+        Self::split(bytes)
+            .filter(Self::is_sound)
+            .ok_or_else(|| Error::new(ErrorKind::DamagedPack, "the pack's tables are damaged"))
+    }
+
+    fn split(bytes: &'a [u8]) -> Option<Self> {
+        let (header, rest) = Header::ref_from_prefix(bytes).ok()?;
+        let (code, rest) = rest.split_at_checked(header.code_length.get() as usize)?;
+        let mut sections = Sections(rest);
+        Some(Self {
+            code: simdutf8::basic::from_utf8(code).ok()?,
+            words: sections.names()?,
+            block_ids: sections.names()?,
+            variables: sections.names()?,
+            functions: sections.names()?,
+            blocks: sections.records()?,
+            block_order: sections.records()?,
+            initial_values: sections.text()?,
+            locale: sections.text()?,
+            flags: header.flags.get() as usize,
+        })
+    }
+
+    fn is_sound(&self) -> bool {
+        let blocks = self.blocks.len();
+        [self.block_ids, self.variables].iter().all(Names::is_sound)
+            && self.block_ids.len() == blocks
+            && self.block_order.iter().all(|block| (block.get() as usize) < blocks)
+            && self.initial_values().count() == self.variables.len()
+            && self.flags <= self.code.len()
+    }
+
+    /// What each variable starts as, in the order of their numbers.
+    pub fn initial_values(&self) -> impl Iterator<Item = Value<&'a str>> + use<'a> {
+        records(self.initial_values)
+    }
+
+    pub fn find_block(&self, id: &str) -> Result<u32> {
+        find(self.block_ids, block_id(id), "block")
+    }
+
+    pub fn find_variable(&self, name: &str) -> Result<u32> {
+        find(self.variables, name, "variable")
+    }
+
+    /// The block whose code holds the byte at `at`.
+    pub fn block_at(&self, at: usize) -> Option<u32> {
+        let starts_by = |block: &U32| self.blocks[block.get() as usize].start.get() as usize <= at;
+        let place = self.block_order.partition_point(starts_by).checked_sub(1)?;
+        Some(self.block_order[place].get())
+    }
+}
+
+/// Reads one `T` after another to the end of `code`.
+pub(crate) fn records<'a, T: Operand<'a>>(code: &'a str) -> impl Iterator<Item = T> + use<'a, T> {
+    let mut cursor = Cursor::new(code, 0);
+    std::iter::from_fn(move || cursor.read())
+}
+
+pub(crate) fn find(names: Names<'_>, name: &str, what: &str) -> Result<u32> {
+    names.find(name).ok_or_else(|| {
+        let hint = suggest::nearest(name, names.iter())
+            .map(|nearest| format!("; did you mean `{nearest}`?"))
+            .unwrap_or_default();
+        Error::new(ErrorKind::NotFound, format!("there is no {what} `{name}`{hint}"))
+    })
+}
+
+struct Sections<'a>(&'a [u8]);
+
+impl<'a> Sections<'a> {
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let (length, rest) = U32::read_from_prefix(self.0).ok()?;
+        let (section, rest) = rest.split_at_checked(length.get() as usize)?;
+        self.0 = rest;
+        Some(section)
+    }
+
+    fn text(&mut self) -> Option<&'a str> {
+        simdutf8::basic::from_utf8(self.bytes()?).ok()
+    }
+
+    fn records<T: FromBytes + Immutable>(&mut self) -> Option<&'a [T]> {
+        <[T]>::ref_from_bytes(self.bytes()?).ok()
+    }
+
+    fn names(&mut self) -> Option<Names<'a>> {
+        Some(Names { text: self.text()?, bounds: self.records()?, slots: self.records()? })
+    }
+}

@@ -1,0 +1,162 @@
+//! Builds a pack in one buffer: the header, the code as it is emitted, then the tables.
+
+use zerocopy::little_endian::U32;
+use zerocopy::{FromBytes, IntoBytes};
+
+use super::layout::{Block, CHECKED_FROM, Header, MAGIC, VERSION};
+use super::{Instruction, NameSet, Operand, Skip};
+
+const CODE_START: usize = size_of::<Header>();
+
+/// Jumps that wait for the same destination. Each holds the distance back to the one before it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Label {
+    last_jump_end: usize,
+}
+
+pub(crate) struct PackWriter {
+    bytes: Vec<u8>,
+    pub words: NameSet,
+    pub block_ids: NameSet,
+    pub variables: NameSet,
+    pub functions: NameSet,
+    pub blocks: Vec<Block>,
+    pub block_order: Vec<U32>,
+    pub initial_values: Vec<u8>,
+    pub locale: String,
+    flags: u32,
+}
+
+impl Default for PackWriter {
+    fn default() -> Self {
+        let mut words = NameSet::default();
+        words.intern("");
+        Self {
+            bytes: vec![0; CODE_START],
+            words,
+            block_ids: NameSet::default(),
+            variables: NameSet::default(),
+            functions: NameSet::default(),
+            blocks: Vec::new(),
+            block_order: Vec::new(),
+            initial_values: Vec::new(),
+            locale: String::new(),
+            flags: 0,
+        }
+    }
+}
+
+impl PackWriter {
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
+    /// Where the next instruction will be.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.bytes.len() - CODE_START
+    }
+
+    #[inline(always)]
+    pub fn emit(&mut self, instruction: Instruction<'_>) {
+        instruction.write(&mut self.bytes);
+    }
+
+    /// Emits an instruction whose jump lands wherever `label` is later bound.
+    #[inline]
+    pub fn emit_jump<'a>(&mut self, label: &mut Label, make: impl FnOnce(Skip) -> Instruction<'a>) {
+        self.emit(make(Skip::default()));
+        let end = self.bytes.len();
+        if label.last_jump_end != 0 {
+            *self.jump_ending_at(end) = Skip((end - label.last_jump_end) as u32).to_bytes();
+        }
+        label.last_jump_end = end;
+    }
+
+    /// Makes every jump to `label` land on the next instruction.
+    #[inline]
+    pub fn bind(&mut self, label: Label) {
+        let (here, mut end) = (self.bytes.len(), label.last_jump_end);
+        while end != 0 {
+            let skip = Skip((here - end) as u32).to_bytes();
+            let back = Skip::from_bytes(std::mem::replace(self.jump_ending_at(end), skip)).0;
+            end = if back == 0 { 0 } else { end - back as usize };
+        }
+    }
+
+    fn jump_ending_at(&mut self, end: usize) -> &mut [u8; Skip::BYTES] {
+        self.bytes[..end].last_chunk_mut().expect("code follows the header")
+    }
+
+    pub fn new_flag(&mut self) -> u32 {
+        self.flags += 1;
+        self.flags - 1
+    }
+
+    /// The number of the block with this id, whether or not it has been defined yet.
+    pub fn block_number(&mut self, id: &str) -> u32 {
+        let number = self.block_ids.intern(id);
+        if number as usize == self.blocks.len() {
+            self.blocks.push(Block::default());
+        }
+        number
+    }
+
+    /// Appends the tables, leaving only the checksum to do.
+    pub fn finish(mut self) -> Unsealed {
+        let code_length = U32::new(self.position() as u32);
+        let mut section = |bytes: &[u8]| {
+            self.bytes.extend_from_slice(U32::new(bytes.len() as u32).as_bytes());
+            self.bytes.extend_from_slice(bytes);
+        };
+        for set in [&self.words, &self.block_ids, &self.variables, &self.functions] {
+            let names = set.names();
+            section(names.text.as_bytes());
+            section(names.bounds.as_bytes());
+            section(names.slots.as_bytes());
+        }
+        section(self.blocks.as_bytes());
+        section(self.block_order.as_bytes());
+        section(&self.initial_values);
+        section(self.locale.as_bytes());
+
+        let header = Header {
+            magic: MAGIC,
+            version: U32::new(VERSION),
+            checksum: U32::ZERO,
+            length: U32::new(self.bytes.len() as u32),
+            flags: U32::new(self.flags),
+            code_length,
+        };
+        self.bytes[..CODE_START].copy_from_slice(header.as_bytes());
+        Unsealed { bytes: self.bytes, checksum: crc32fast::Hasher::new(), summed: CHECKED_FROM }
+    }
+}
+
+/// A whole pack whose checksum is being computed, a slice at a time.
+pub(crate) struct Unsealed {
+    bytes: Vec<u8>,
+    checksum: crc32fast::Hasher,
+    summed: usize,
+}
+
+impl Unsealed {
+    pub fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Sums up to `amount` more bytes, and gives up the pack once they are all done.
+    pub fn advance(&mut self, amount: usize) -> Option<Vec<u8>> {
+        let end = self.summed.saturating_add(amount).min(self.bytes.len());
+        self.checksum.update(&self.bytes[self.summed..end]);
+        self.summed = end;
+        if end < self.bytes.len() {
+            return None;
+        }
+        let mut bytes = std::mem::take(&mut self.bytes);
+        let (header, _) = Header::mut_from_prefix(&mut bytes).expect("the header was written");
+        header.checksum.set(self.checksum.clone().finalize());
+        bytes.shrink_to_fit();
+        Some(bytes)
+    }
+}

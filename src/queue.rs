@@ -1,0 +1,54 @@
+//! A priority queue whose entries can go stale without being searched for.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Gives out the least entry first. The caller says which entries are still live; stale ones are
+/// swept whenever the queue has doubled, so memory follows the live ones.
+pub(crate) struct Queue<T> {
+    heap: BinaryHeap<Reverse<T>>,
+    sweep_at: usize,
+}
+
+impl<T: Ord> Default for Queue<T> {
+    fn default() -> Self {
+        Self { heap: BinaryHeap::new(), sweep_at: 0 }
+    }
+}
+
+impl<T: Ord + Copy> Queue<T> {
+    pub fn push(&mut self, entry: T, is_live: impl Fn(&T) -> bool) {
+        if self.heap.len() >= self.sweep_at {
+            self.heap.retain(|entry| is_live(&entry.0));
+            self.sweep_at = self.heap.len() * 2 + 16;
+        }
+        self.heap.push(Reverse(entry));
+    }
+
+    /// The least entry, live or not.
+    #[inline]
+    pub fn peek(&self) -> Option<T> {
+        self.heap.peek().map(|entry| entry.0)
+    }
+
+    /// Removes the least entry, live or not.
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.heap.pop().map(|entry| entry.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stale_entries_do_not_pile_up() {
+        let mut queue = Queue::default();
+        for entry in 0..10_000 {
+            queue.push(entry, |entry| *entry == 7);
+        }
+        assert!(queue.heap.len() < 32);
+        assert_eq!(queue.pop(), Some(7));
+    }
+}

@@ -1,0 +1,34 @@
+//! Seeded random numbers that are the same on every platform.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+/// Each system draws from its own stream, so that one never disturbs another.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Dialogue = 1,
+}
+
+pub(crate) struct Random(Pcg32);
+
+impl Random {
+    pub fn new(seed: u64, stream: Stream) -> Self {
+        Self(Pcg32::new(seed, stream as u64))
+    }
+
+    /// A number from 0 to `highest`, both included, each as likely as the others.
+    pub fn up_to(&mut self, highest: u64) -> u64 {
+        let mask = u64::MAX.checked_shr(highest.leading_zeros()).unwrap_or(0);
+        loop {
+            let draw = self.0.next_u64() & mask;
+            if draw <= highest {
+                return draw;
+            }
+        }
+    }
+
+    /// A number from 0 up to but not including 1.
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

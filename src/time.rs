@@ -1,0 +1,68 @@
+//! The two clocks that a host advances, counted in whole nanoseconds so that sums never drift.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+
+/// Which of a stage's two clocks to go by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    /// Stops and slows with the game.
+    #[default]
+    Game,
+    /// Runs on through pauses and slow motion.
+    Real,
+}
+
+impl Clock {
+    pub(crate) const ALL: [Self; 2] = [Self::Game, Self::Real];
+
+    /// The name that scripts use.
+    pub const fn name(self) -> &'static str {
+        ["game", "real"][self as usize]
+    }
+}
+
+pub(crate) type Nanos = u64;
+
+/// Thirty rounded ticks of 1/30 s fall just short of a second, and should still end a wait of one.
+const TOLERANCE: Nanos = 1000;
+
+/// Checks a length of time from a host or a script. `what` names it in the error.
+#[inline]
+pub(crate) fn nanos(seconds: f64, what: &str) -> Result<Nanos> {
+    if (0.0..=limits::SECONDS).contains(&seconds) {
+        Ok((seconds * 1e9 + 0.5) as Nanos)
+    } else {
+        let message =
+            format!("{what} must be from 0 to {} seconds, not {seconds}", limits::SECONDS);
+        Err(Error::new(ErrorKind::InvalidArgument, message))
+    }
+}
+
+/// A reading of both clocks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Now([Nanos; 2]);
+
+impl Now {
+    #[inline]
+    pub fn on(self, clock: Clock) -> Nanos {
+        self.0[clock as usize]
+    }
+
+    pub fn advance(&mut self, game: Nanos, real: Nanos) {
+        self.0 = [self.0[0].saturating_add(game), self.0[1].saturating_add(real)];
+    }
+
+    /// The reading of `clock` once `delay` has passed.
+    pub fn after(self, clock: Clock, delay: Nanos) -> Nanos {
+        self.on(clock).saturating_add(delay)
+    }
+
+    pub fn has_reached(self, clock: Clock, deadline: Nanos) -> bool {
+        self.on(clock).saturating_add(TOLERANCE) >= deadline
+    }
+}
+
+pub(crate) fn seconds(nanos: Nanos) -> f64 {
+    nanos as f64 / 1e9
+}

@@ -1,0 +1,78 @@
+//! Text that remembers where in the source each of its bytes came from.
+
+use std::ops::Range;
+
+use crate::span::Span;
+
+/// From `offset` on, gathered text follows the source from `source`.
+#[derive(Clone, Copy)]
+struct Anchor {
+    offset: u32,
+    source: u32,
+}
+
+/// Text joined from pieces, such as the runs and entities of one line.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    text: String,
+    anchors: Vec<Anchor>,
+}
+
+impl Gathered {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, piece: &str, source: usize) {
+        self.anchors.push(Anchor { offset: self.text.len() as u32, source: source as u32 });
+        self.text.push_str(piece);
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.text.truncate(length);
+        while self.anchors.pop_if(|anchor| anchor.offset as usize >= length).is_some() {}
+    }
+
+    #[inline]
+    pub fn excerpt(&self, range: Range<usize>) -> Excerpt<'_> {
+        Excerpt { start: range.start, text: &self.text[range], anchors: &self.anchors }
+    }
+}
+
+/// An attribute's value, an element's text, or part of either.
+#[derive(Clone, Copy)]
+pub(crate) struct Excerpt<'t> {
+    pub text: &'t str,
+    /// An offset into gathered text or, with no anchors, into the source itself.
+    start: usize,
+    anchors: &'t [Anchor],
+}
+
+impl<'t> Excerpt<'t> {
+    /// Text that stands in the source exactly so, at `start`.
+    #[inline]
+    pub fn verbatim(text: &'t str, start: usize) -> Self {
+        Self { text, start, anchors: &[] }
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, text: &self.text[range], ..self }
+    }
+
+    pub fn trim(self) -> Self {
+        let start = self.text.len() - self.text.trim_ascii_start().len();
+        self.slice(start..start + self.text.trim_ascii().len())
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(self.source_of(self.start), self.source_of(self.start + self.text.len()))
+    }
+
+    fn source_of(self, offset: usize) -> usize {
+        let before = &self.anchors[..self.anchors.partition_point(|a| a.offset as usize <= offset)];
+        before.last().map_or(offset, |a| a.source as usize + (offset - a.offset as usize))
+    }
+}

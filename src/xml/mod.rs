@@ -1,0 +1,13 @@
+//! From bytes to well-formed XML events with positions.
+
+mod decode;
+mod excerpt;
+mod reader;
+mod reference;
+mod survey;
+mod tag;
+
+pub(crate) use decode::Document;
+pub(crate) use excerpt::{Excerpt, Gathered};
+pub(crate) use reader::{Bookmark, Event, Reader, Space, stray_text};
+pub(crate) use tag::{Attribute, Tag, is_name};

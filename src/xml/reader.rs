@@ -1,0 +1,369 @@
+//! Balanced events from quick-xml. Faults are reported and stepped over, so one run finds many,
+//! and reading can be put down and taken up again between any two elements.
+
+use std::borrow::Cow;
+
+use quick_xml::errors::{Error, IllFormedError, SyntaxError};
+use quick_xml::events::Event as Raw;
+
+use super::tag::{not_a_tag, unclosed_quote};
+use super::{Document, Excerpt, Tag, reference};
+use crate::diagnostic::{Code, Faults};
+use crate::span::Span;
+use crate::{limits, suggest};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// Every `Open` has its `Close`, even where the source lacks one.
+pub(crate) enum Event<'a> {
+    /// The element is in the tag that was passed in.
+    Open,
+    Close,
+    /// A run of text, a CDATA section or one resolved reference, and its offset.
+    Text(Cow<'a, str>, usize),
+    End,
+}
+
+/// What to do with white space before the next event.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Space {
+    Keep,
+    Skip,
+}
+
+/// All that a reader needs to carry on later.
+#[derive(Default)]
+pub(crate) struct Bookmark {
+    offset: usize,
+    /// The names of the open elements.
+    open: Vec<Span>,
+    /// How many `Close` events are owed before reading on.
+    closing: usize,
+    /// The name in the last broken start tag, whose end tag should not be blamed as well.
+    broken: Option<Span>,
+}
+
+impl Bookmark {
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    text: &'a [u8],
+    has_cdata_end: bool,
+    inner: quick_xml::Reader<&'a [u8]>,
+    /// `offset` here is where `inner` began.
+    place: Bookmark,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(document: &'a Document<'_>, place: Bookmark) -> Self {
+        let (text, has_cdata_end) = (document.readable(), document.survey.has_cdata_end);
+        let mut reader =
+            Self { text, has_cdata_end, inner: quick_xml::Reader::from_reader(text), place };
+        reader.seek(reader.place.offset);
+        reader
+    }
+
+    pub fn bookmark(self) -> Bookmark {
+        Bookmark { offset: self.offset(), ..self.place }
+    }
+
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.text.len() - self.inner.get_ref().len()
+    }
+
+    /// How many elements are open.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.place.open.len()
+    }
+
+    fn seek(&mut self, mut offset: usize) {
+        // quick-xml would drop this without counting it.
+        if self.text[offset..].starts_with(BYTE_ORDER_MARK.as_bytes()) {
+            offset += BYTE_ORDER_MARK.len();
+        }
+        self.place.offset = offset;
+        self.inner = quick_xml::Reader::from_reader(&self.text[offset..]);
+        let config = self.inner.config_mut();
+        (config.check_end_names, config.allow_unmatched_ends) = (false, true);
+    }
+
+    #[inline]
+    fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr() as usize - self.text.as_ptr() as usize
+    }
+
+    #[inline]
+    pub fn next(&mut self, tag: &mut Tag<'a>, space: Space, faults: &mut Faults) -> Event<'a> {
+        loop {
+            if self.place.closing > 0 {
+                self.place.closing -= 1;
+                self.place.open.pop();
+                return Event::Close;
+            }
+            self.inner.config_mut().trim_text_start = space == Space::Skip;
+            let (content, is_empty) = match self.inner.read_event() {
+                Ok(Raw::Start(content)) => (content, false),
+                Ok(Raw::Empty(content)) => (content, true),
+                Ok(Raw::End(end)) => {
+                    self.end_tag(&end, faults);
+                    continue;
+                }
+                Ok(Raw::Text(text)) if space == Space::Keep && !self.has_cdata_end => {
+                    let at = self.offset_of(&text);
+                    return Event::Text(text.into_inner(), at);
+                }
+                other => match self.uncommon(other, space, faults) {
+                    Some(event) => return event,
+                    None => continue,
+                },
+            };
+            let start = self.offset_of(&content);
+            if tag.read(content, start, faults) && self.depth() < limits::NESTING {
+                self.place.open.push(tag.span());
+                self.place.closing = is_empty.into();
+                return Event::Open;
+            }
+            self.refuse(tag.span(), faults);
+        }
+    }
+
+    /// Whether only indentation comes before `tag` on its line.
+    pub fn starts_line(&self, tag: &Tag<'_>) -> bool {
+        let mut before = self.text[..tag.span().start as usize - 1].iter().rev();
+        before.find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(u8::is_ascii_whitespace)
+    }
+
+    /// Closes the element around `tag`, which was left open, so that `tag` is read again after it.
+    pub fn close_before(&mut self, tag: &Tag<'_>, faults: &mut Faults) {
+        self.place.open.pop();
+        self.unclosed(self.depth() - 1, faults);
+        self.place.broken = self.place.open.last().copied();
+        self.seek(tag.span().start as usize - 1);
+    }
+
+    /// Reads to the end of the innermost open element.
+    pub fn skip_element(&mut self, faults: &mut Faults) {
+        let (depth, mut tag) = (self.depth(), Tag::default());
+        while self.depth() >= depth {
+            self.next(&mut tag, Space::Skip, faults);
+        }
+    }
+
+    #[inline]
+    fn end_tag(&mut self, name: &str, faults: &mut Faults) {
+        match self.place.open.last() {
+            Some(open) if self.text[open.range()].eq_ignore_ascii_case(name.as_bytes()) => {
+                self.place.closing = 1
+            }
+            _ => self.mismatched(name, faults),
+        }
+    }
+
+    #[cold]
+    fn mismatched(&mut self, name: &str, faults: &mut Faults) {
+        let text = self.text;
+        let same = |open: &Span| text[open.range()].eq_ignore_ascii_case(name.as_bytes());
+        if self.place.broken.take_if(|broken| same(broken)).is_some() {
+            return;
+        }
+        if let Some(depth) = self.place.open.iter().rposition(same) {
+            self.unclosed(depth + 1, faults);
+            self.place.closing += 1;
+            return;
+        }
+        let innermost =
+            self.place.open.last().map(|open| String::from_utf8_lossy(&text[open.range()]));
+        let hint = match innermost {
+            Some(open) if suggest::nearest(name, [&*open]).is_some() => {
+                self.place.closing = 1;
+                format!("did you mean `</{open}>`?")
+            }
+            Some(open) => format!("the element open here is `<{open}>`"),
+            None => "delete it, or add the start tag".to_owned(),
+        };
+        let span = Span::sized(self.offset_of(name), name.len());
+        faults.error(Code::MismatchedEndTag, span, format!("`</{name}>` closes nothing"), hint);
+        self.give_up_if_stopped(faults);
+    }
+
+    /// Reports and closes every element from `depth` inwards.
+    fn unclosed(&mut self, depth: usize, faults: &mut Faults) {
+        for open in &self.place.open[depth..] {
+            let name = String::from_utf8_lossy(&self.text[open.range()]);
+            let hint = format!("add `</{name}>`, or end the tag with `/>` if it holds nothing");
+            faults.error(Code::UnclosedElement, *open, format!("`<{name}>` is never closed"), hint);
+        }
+        self.place.closing = self.depth() - depth;
+    }
+
+    /// Steps over a start tag that cannot be used, to the next `<`.
+    #[cold]
+    fn refuse(&mut self, name: Span, faults: &mut Faults) {
+        if self.depth() == limits::NESTING {
+            let message = format!("elements may be nested {} deep", limits::NESTING);
+            faults.abandon(Code::Limit, name, message, "move the inner part to a block of its own");
+            return self.give_up();
+        }
+        self.place.broken = Some(name);
+        let start = name.start as usize;
+        self.seek(
+            memchr::memchr(b'<', &self.text[start..]).map_or(self.text.len(), |next| start + next),
+        );
+        self.give_up_if_stopped(faults);
+    }
+
+    /// Closes what is open and reads no more.
+    pub fn give_up(&mut self) {
+        self.seek(self.text.len());
+        self.place.closing = self.depth();
+    }
+
+    /// Recovery rereads text, so it must not go on without limit.
+    fn give_up_if_stopped(&mut self, faults: &Faults) {
+        if faults.is_stopped() {
+            self.give_up();
+        }
+    }
+
+    #[inline(never)]
+    fn uncommon(
+        &mut self,
+        read: Result<Raw<'a>, Error>,
+        space: Space,
+        faults: &mut Faults,
+    ) -> Option<Event<'a>> {
+        let mut malformed = |span: Span, message: &str, hint: &str| {
+            faults.error(Code::MalformedXml, span, message, hint)
+        };
+        let (text, at) = match read {
+            Ok(Raw::Text(text)) => {
+                let at = self.offset_of(&text);
+                if let Some(found) = text.find("]]>") {
+                    malformed(
+                        Span::sized(at + found, 3),
+                        "`]]>` may only end a CDATA section",
+                        "write `]]&gt;`",
+                    );
+                }
+                (text.into_inner(), at)
+            }
+            Ok(Raw::CData(text)) => {
+                let at = self.offset_of(&text);
+                (text.into_inner(), at)
+            }
+            Ok(Raw::GeneralRef(name)) => {
+                let at = self.offset_of(&name) - 1;
+                (reference::resolve(&name, at, faults)?.to_string().into(), at)
+            }
+            Ok(Raw::Eof) if self.depth() == 0 => return Some(Event::End),
+            other => {
+                self.check_markup(other, faults);
+                self.give_up_if_stopped(faults);
+                return None;
+            }
+        };
+        // Joining files leaves byte-order marks between elements.
+        let is_blank = || text.chars().all(|c| c.is_whitespace() || c == '\u{feff}');
+        (space == Space::Keep || !is_blank()).then_some(Event::Text(text, at))
+    }
+
+    /// Deals with everything that gives no event.
+    fn check_markup(&mut self, read: Result<Raw<'a>, Error>, faults: &mut Faults) {
+        let failed_at = self.place.offset + self.inner.error_position() as usize;
+        match read {
+            Ok(Raw::Eof) => self.unclosed(0, faults),
+            Ok(Raw::Comment(comment)) => {
+                let dashes =
+                    comment.find("--").or(comment.ends_with('-').then(|| comment.len() - 1));
+                if let Some(at) = dashes {
+                    let span = Span::sized(self.offset_of(&comment) + at, 2);
+                    let hint = "use one dash, or another character such as `=`";
+                    faults.error(
+                        Code::MalformedXml,
+                        span,
+                        "XML does not allow `--` inside a comment",
+                        hint,
+                    );
+                }
+            }
+            Ok(Raw::Decl(declaration)) => {
+                let span = Span::sized(self.offset_of(&declaration) - 2, 5);
+                if span.start != 0 {
+                    let hint =
+                        "delete everything before it, even blank lines, or delete the declaration";
+                    faults.error(
+                        Code::MalformedXml,
+                        span,
+                        "`<?xml` must be the very start of the file",
+                        hint,
+                    );
+                } else if declaration.version().is_err()
+                    || matches!(declaration.encoding(), Some(Err(_)))
+                {
+                    let hint = "write `<?xml version=\"1.0\" encoding=\"utf-8\"?>`";
+                    faults.error(
+                        Code::MalformedXml,
+                        span,
+                        "the XML declaration is malformed",
+                        hint,
+                    );
+                }
+            }
+            Ok(Raw::DocType(doctype)) => {
+                if let Some(at) = doctype.find("<!ENTITY") {
+                    let span = Span::sized(self.offset_of(&doctype) + at, 8);
+                    let hint = "write the text out, or declare a `<var>` and use `{name}`";
+                    faults.error(
+                        Code::UnknownEntity,
+                        span,
+                        "entities from a DTD are not supported",
+                        hint,
+                    );
+                }
+            }
+            Ok(_) => {}
+            Err(Error::IllFormed(IllFormedError::UnclosedReference)) => {
+                reference::raw_ampersand(failed_at, faults);
+                self.seek(failed_at + 1);
+            }
+            Err(Error::Syntax(
+                syntax @ (SyntaxError::UnclosedTag
+                | SyntaxError::InvalidBangMarkup
+                | SyntaxError::UnclosedSingleQuotedAttributeValue
+                | SyntaxError::UnclosedDoubleQuotedAttributeValue),
+            )) => {
+                let start = failed_at + 1;
+                let length = self.text[start..]
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_alphanumeric())
+                    .count();
+                if length > 0 && syntax != SyntaxError::UnclosedTag {
+                    unclosed_quote(Span::sized(start, length), faults);
+                } else {
+                    not_a_tag("", start, faults);
+                }
+                self.refuse(Span::sized(start, length), faults);
+            }
+            Err(error) => {
+                let hint = "end a comment with `-->`, CDATA with `]]>` and a declaration with `?>`";
+                let message = match error {
+                    Error::Syntax(syntax) => syntax.to_string(),
+                    other => other.to_string(),
+                };
+                faults.abandon(Code::MalformedXml, Span::sized(failed_at, 2), message, hint);
+                self.give_up();
+            }
+        }
+    }
+}
+
+/// Reports text where only elements belong.
+pub(crate) fn stray_text(text: &str, at: usize, hint: &str, faults: &mut Faults) {
+    let words = Excerpt::verbatim(text, at).trim();
+    faults.error(Code::StrayText, words.span(), "text cannot stand here", hint);
+}

@@ -1,0 +1,141 @@
+//! One fast pass over a source, before parsing, for what is rare: forbidden characters, merge
+//! conflicts, and the elements that must be read ahead of the blocks.
+
+use crate::diagnostic::{Code, Faults};
+use crate::span::Span;
+
+const LANES: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    offset: usize,
+    pub watched_until: usize,
+    /// Only then can text hold a stray `]]>`.
+    pub has_cdata_end: bool,
+    /// Where the merge conflict now being read began, if one has.
+    conflict: Option<usize>,
+    pub mended: Option<Vec<u8>>,
+}
+
+impl Survey {
+    pub fn is_done(&self, text: &[u8]) -> bool {
+        self.offset == text.len()
+    }
+
+    /// Looks at about `amount` more bytes and returns how many.
+    pub fn advance(
+        &mut self,
+        text: &[u8],
+        amount: usize,
+        watched: &[&str],
+        faults: &mut Faults,
+    ) -> usize {
+        debug_assert!(watched.iter().all(|name| starts_watched_name(name.as_bytes()[0])));
+        let start = self.offset;
+        while self.offset < text.len() && self.offset - start < amount {
+            let (from, to) = (self.offset, text.len().min(self.offset + LANES));
+            self.offset = to;
+            if text[from..].first_chunk().is_some_and(|window| !has_suspect(window)) {
+                continue;
+            }
+            for at in from..to {
+                if is_suspect(text[at], text.get(at + 1).copied().unwrap_or(b' ')) {
+                    self.inspect(text, at, watched, faults);
+                }
+            }
+        }
+        self.offset - start
+    }
+
+    fn inspect(&mut self, text: &[u8], at: usize, watched: &[&str], faults: &mut Faults) {
+        if self.mended.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
+        let rest = &text[at..];
+        let starts_line = at == 0 || matches!(text[at - 1], b'\n' | b'\r');
+        match rest {
+            [b'<', b'<', ..] | [b'>', b'>', ..] => {
+                if starts_line && is_marker(rest, rest[0]) {
+                    self.conflict_marker(text, at, faults);
+                }
+            }
+            [b'<', name @ ..] => {
+                let starts_with = |word: &&str| {
+                    name.get(..word.len())
+                        .is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()))
+                };
+                if watched.iter().any(starts_with) {
+                    self.watched_until = at + 1;
+                }
+            }
+            [b']', ..] => self.has_cdata_end = true,
+            [0xef, _, 0xbe | 0xbf, ..] => forbidden(0xffc0 | u32::from(rest[2] & 0x3f), at, faults),
+            [0xef, ..] => {}
+            [0, ..] if at < 4 => {
+                let hint = "if it is UTF-16, save it with a byte-order mark or set the `encoding` \
+                            option to `utf-16le` or `utf-16be`";
+                let message = "this file has zero bytes in it, so it is not UTF-8 text";
+                faults.abandon(Code::WrongEncoding, Span::default(), message, hint);
+                (self.offset, self.mended) = (text.len(), Some(Vec::new()));
+            }
+            _ => forbidden(rest[0].into(), at, faults),
+        }
+    }
+
+    /// Reports a conflict once, and keeps only its first side so that parsing can go on.
+    fn conflict_marker(&mut self, text: &[u8], at: usize, faults: &mut Faults) {
+        let opened = self.conflict.take();
+        let mut blank_from = at;
+        if text[at] == b'<' {
+            self.conflict = Some(at);
+        } else if let Some(opened) = opened {
+            let divides = |line: &[u8]| is_marker(line, b'=') || is_marker(line, b'|');
+            let mut line_starts =
+                memchr::memchr2_iter(b'\n', b'\r', &text[opened..at]).map(|end| opened + end + 1);
+            blank_from = line_starts.find(|start| divides(&text[*start..])).unwrap_or(at);
+        }
+        if text[at] == b'<' || opened.is_none() {
+            let hint = "keep one version, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines";
+            faults.error(
+                Code::MergeConflict,
+                Span::sized(at, 7),
+                "a merge conflict was left here",
+                hint,
+            );
+        }
+        let line_end =
+            memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end);
+        let dropped = &mut self.mended.get_or_insert_with(|| text.to_vec())[blank_from..line_end];
+        dropped.iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b' ');
+    }
+}
+
+fn is_marker(line: &[u8], sign: u8) -> bool {
+    line.starts_with(&[sign; 7]) && line.get(7).is_none_or(u8::is_ascii_whitespace)
+}
+
+fn forbidden(code_point: u32, at: usize, faults: &mut Faults) {
+    let message = format!("XML does not allow the character U+{code_point:04X}");
+    let hint = "delete it; such characters are invisible, and usually come from pasting";
+    faults.error(Code::IllegalCharacter, Span::sized(at, 1), message, hint);
+}
+
+#[inline(always)]
+fn starts_watched_name(byte: u8) -> bool {
+    let letter = byte | 0x20;
+    (letter == b'v') | (letter == b'c') | (letter == b'f')
+}
+
+/// Written without branches so that it compiles to vector instructions.
+#[inline(always)]
+fn is_suspect(byte: u8, next: u8) -> bool {
+    let control = (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t');
+    let opening = (byte == b'<') & ((next == b'<') | starts_watched_name(next));
+    let closing = (next == b'>') & ((byte == b'>') | (byte == b']'));
+    control | opening | closing | ((byte == 0xef) & (next == 0xbf))
+}
+
+#[inline]
+fn has_suspect(window: &[u8; LANES + 1]) -> bool {
+    (0..LANES).fold(0, |any, lane| any | u8::from(is_suspect(window[lane], window[lane + 1]))) != 0
+}
