@@ -26,6 +26,7 @@ pub mod limits;
 mod pack;
 mod queue;
 mod random;
+mod scan;
 mod span;
 mod stage;
 mod suggest;

@@ -120,7 +120,7 @@ pub fn command_line(bench: &Bench) -> Result<()> {
             .stderr(Stdio::null());
         let mut status = None;
         let taken = time(|| status = command.status().ok());
-        ensure!(status.is_some_and(|status| status.success()), "cuel {arguments:?} failed");
+        ensure!(status.is_some_and(|status| status.success()), "cuel {} failed", arguments[0]);
         Ok(taken)
     };
     let picks = ["0,1"; 5000].join(",");

@@ -23,7 +23,7 @@ pub(super) fn take<'t, const N: usize>(
     values
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn position(names: &[&str], attribute: Attribute<'_>) -> Option<usize> {
     names.iter().position(|name| name.eq_ignore_ascii_case(attribute.name.text))
 }
@@ -62,7 +62,7 @@ pub(super) fn required<'t>(
 }
 
 /// One of a few fixed words. `None` if it is absent or wrong.
-#[inline]
+#[inline(always)]
 pub(super) fn keyword<T: Copy, const N: usize>(
     given: Given<'_>,
     all: [T; N],
@@ -72,15 +72,15 @@ pub(super) fn keyword<T: Copy, const N: usize>(
     let word = given?.trim();
     let found = all.into_iter().find(|value| name(*value).eq_ignore_ascii_case(word.text));
     if found.is_none() {
-        let message = format!("`{}` is not a value that this attribute takes", word.text);
-        faults.error(
-            Code::InvalidValue,
-            word.span(),
-            message,
-            suggest::one_of(word.text, &all.map(name)),
-        );
+        not_a_keyword(word, &all.map(name), faults);
     }
     found
+}
+
+#[cold]
+fn not_a_keyword(word: Excerpt<'_>, known: &[&str], faults: &mut Faults) {
+    let message = format!("`{}` is not a value that this attribute takes", word.text);
+    faults.error(Code::InvalidValue, word.span(), message, suggest::one_of(word.text, known));
 }
 
 #[inline]

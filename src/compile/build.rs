@@ -1,5 +1,6 @@
 //! The pack under construction, and what must be remembered across blocks and files to check it.
 
+use super::recent::Recent;
 use crate::diagnostic::{Code, Faults, LineCounter};
 use crate::pack::{Block, NameSet, PackWriter, block_id};
 use crate::span::Span;
@@ -24,6 +25,8 @@ struct Forward {
 pub(super) struct Build {
     pub out: PackWriter,
     pub faults: Faults,
+    pub recent_words: Recent,
+    pub recent_variables: Recent,
     /// The word that names the source being read.
     file: u32,
     lines: Option<LineCounter>,

@@ -16,6 +16,8 @@ use crate::xml::Document;
 
 /// Bytes of work between two looks at the clock: some tens of microseconds.
 const SLICE: usize = 8 << 10;
+/// A fresh reader this often keeps quick-xml's own record of open elements small.
+const STRETCH: usize = 256 << 10;
 /// How many bytes can be surveyed or summed in the time that one takes to compile.
 const CHEAP: usize = 16;
 
@@ -255,7 +257,14 @@ impl<'a> Compiler<'a> {
             }
             Phase::Lowering(progress) => {
                 let from = progress.offset();
-                let is_done = lower::advance(document, options, progress, declared, build, *budget);
+                let is_done = lower::advance(
+                    document,
+                    options,
+                    progress,
+                    declared,
+                    build,
+                    STRETCH.min(*budget),
+                );
                 (is_done, progress.offset() - from)
             }
             _ => {

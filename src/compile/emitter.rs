@@ -33,9 +33,12 @@ impl Emitter<'_> {
         self.build.out.emit(instruction);
     }
 
-    #[inline]
-    pub fn word(&mut self, word: &str) -> u32 {
-        self.build.out.words.intern(word)
+    #[inline(always)]
+    pub fn word(&mut self, word: Excerpt<'_>) -> u32 {
+        let Build { recent_words, out, .. } = self.build;
+        recent_words
+            .get(word.onwards(self.text), word.text.len(), || Some(out.words.intern(word.text)))
+            .unwrap_or_default()
     }
 
     /// Whether the block and the pack are still within their limits. If not, compiling stops.
@@ -69,7 +72,10 @@ impl Emitter<'_> {
     /// A variable's number and type. `otherwise` is the hint when no name is near.
     pub fn variable(&mut self, name: Excerpt<'_>, otherwise: &str) -> Option<(u32, Type)> {
         let names = self.build.out.variables.names();
-        let found = names.find(name.text);
+        let found =
+            self.build
+                .recent_variables
+                .get(name.onwards(self.text), name.text.len(), || names.find(name.text));
         if found.is_none() {
             let message = format!("there is no variable `{}`", name.text);
             let hint = || suggest::hint(name.text, names.iter(), otherwise);

@@ -10,6 +10,7 @@ mod lexer;
 mod lower;
 mod operators;
 mod project;
+mod recent;
 mod source;
 mod template;
 mod vocabulary;

@@ -5,6 +5,7 @@ use super::emitter::Emitter;
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::pack::{Instruction, PLACEHOLDER, Source};
+use crate::scan::{self, Bytes, Lanes};
 use crate::value::Type;
 use crate::xml::Excerpt;
 
@@ -17,6 +18,25 @@ pub(super) enum Spacing {
     /// Runs fold to one space, and vanish at the ends and beside a break.
     Fold,
     Keep,
+}
+
+impl Spacing {
+    #[inline(always)]
+    fn trim(self, source: Excerpt<'_>) -> Excerpt<'_> {
+        if self == Self::Fold { source.trim() } else { source }
+    }
+
+    /// The first brace, or white space to fold, in `bytes[..length]`.
+    #[inline(always)]
+    fn find_special(self, bytes: &[u8], length: usize) -> Option<usize> {
+        let brace = |this: Bytes| this.is(b'{') | this.is(b'}');
+        match self {
+            Self::Keep => scan::find(bytes, length, |lanes| brace(lanes.this)),
+            Self::Fold => scan::find(bytes, length, |Lanes { this, next }| {
+                brace(this) | this.at_most(0x1f) | (this.is(b' ') & next.at_most(b' '))
+            }),
+        }
+    }
 }
 
 /// Text with a placeholder for each value that its code leaves on the stack.
@@ -36,55 +56,84 @@ impl Emitter<'_> {
         spacing: Spacing,
         buffer: &'t mut String,
     ) -> Template<'t> {
-        if is_plain(source.text.as_bytes()) {
-            Template { text: source.text, values: 0, last: None }
-        } else {
-            self.rewrite(source, spacing, buffer)
-        }
+        self.plain(source, spacing).unwrap_or_else(|| self.rewrite(source, spacing, buffer))
     }
 
-    fn rewrite<'t>(
+    /// The template, if it needs no rewriting.
+    #[inline(always)]
+    pub fn plain<'t>(&self, source: Excerpt<'t>, spacing: Spacing) -> Option<Template<'t>> {
+        let source = spacing.trim(source);
+        let is_plain = spacing.find_special(source.onwards(self.text), source.text.len()).is_none();
+        is_plain.then_some(Template { text: source.text, values: 0, last: None })
+    }
+
+    pub fn has_braces(&self, source: Excerpt<'_>) -> bool {
+        Spacing::Keep.find_special(source.onwards(self.text), source.text.len()).is_some()
+    }
+
+    pub fn rewrite<'t>(
         &mut self,
         source: Excerpt<'_>,
         spacing: Spacing,
         out: &'t mut String,
     ) -> Template<'t> {
         out.clear();
-        let (text, mut done, mut values, mut last) = (source.text, 0, 0, None);
+        let source = spacing.trim(source);
+        let (text, bytes, mut done, mut values, mut last) =
+            (source.text, source.onwards(self.text), 0, 0, None);
         while let Some(at) =
-            memchr::memchr2(b'{', b'}', &text.as_bytes()[done..]).map(|found| done + found)
+            spacing.find_special(&bytes[done..], text.len() - done).map(|found| done + found)
         {
-            append(out, &text[done..at], spacing);
-            let brace = text.as_bytes()[at];
-            if text.as_bytes().get(at + 1) == Some(&brace) {
-                out.push(brace.into());
-                done = at + 2;
-                continue;
-            }
-            let Some(end) = (brace == b'{').then(|| closing_brace(text, at)).flatten() else {
-                let (span, brace) = (source.slice(at..at + 1).span(), char::from(brace));
-                let hint = format!(
-                    "write `{{expression}}` to show a value, or `{brace}{brace}` for the brace itself"
-                );
-                self.build.faults.error(
-                    Code::UnmatchedBrace,
-                    span,
-                    format!("this `{brace}` has no partner"),
-                    hint,
-                );
-                break;
+            out.push_str(&text[done..at]);
+            done = match text.as_bytes()[at..] {
+                [..=b' ', ..] => at + fold(&text.as_bytes()[at..], out),
+                [b'{', b'{', ..] | [b'}', b'}', ..] => {
+                    out.push(bytes[at].into());
+                    at + 2
+                }
+                _ => {
+                    let Some(end) = self.closing_brace(source, at) else { break };
+                    values += 1;
+                    if !self.has_room_for_values(values, source) {
+                        break;
+                    }
+                    last = self.expression(source.slice(at + 1..end));
+                    out.push(PLACEHOLDER);
+                    end + 1
+                }
             };
-            if !self.has_room_for_values(values + 1, source) {
-                break;
-            }
-            last = self.expression(source.slice(at + 1..end));
-            out.push(PLACEHOLDER);
-            (done, values) = (end + 1, values + 1);
         }
-        append(out, &text[done..], spacing);
-        let text =
-            if spacing == Spacing::Fold { out.strip_suffix(' ').unwrap_or(out) } else { out };
-        Template { text, values, last }
+        out.push_str(&text[done..]);
+        Template { text: out, values, last }
+    }
+
+    /// The `}` for the brace at `open`, passing over any inside a string.
+    fn closing_brace(&mut self, source: Excerpt<'_>, open: usize) -> Option<usize> {
+        let (rest, mut quote) = (&source.text[open..], None);
+        let closes = |byte: u8| {
+            match (quote, byte) {
+                (None, b'\'' | b'"') => quote = Some(byte),
+                (Some(opened), _) if opened == byte => quote = None,
+                _ => {}
+            }
+            quote.is_none() && byte == b'}'
+        };
+        // With a quote left open, the expression's own error says more than one about braces would.
+        let length =
+            rest.bytes().position(closes).or_else(|| rest.find('}')).filter(|length| *length > 0);
+        if length.is_none() {
+            let (span, brace) = (source.slice(open..open + 1).span(), &rest[..1]);
+            let hint = format!(
+                "write `{{expression}}` to show a value, or `{brace}{brace}` for the brace itself"
+            );
+            self.build.faults.error(
+                Code::UnmatchedBrace,
+                span,
+                format!("this `{brace}` has no partner"),
+                hint,
+            );
+        }
+        length.map(|length| open + length)
     }
 
     /// Makes the value just computed the string that a line would show.
@@ -151,49 +200,12 @@ impl Emitter<'_> {
     }
 }
 
-/// Whether the text has no braces and no white space to fold.
-#[inline]
-fn is_plain(text: &[u8]) -> bool {
-    let (mut special, mut previous) = (false, b' ');
-    for &byte in text {
-        special |=
-            (byte < b' ') | (byte == b'{') | (byte == b'}') | ((byte == b' ') & (previous == b' '));
-        previous = byte;
+/// Appends what the white space and breaks at the start of `text` come to, and returns their length.
+fn fold(text: &[u8], out: &mut String) -> usize {
+    let run = &text[..text.iter().position(|byte| *byte > b' ').unwrap_or(text.len())];
+    match run.iter().filter(|byte| **byte == BREAK.as_bytes()[0]).count() {
+        0 => out.push(' '),
+        breaks => out.extend(std::iter::repeat_n('\n', breaks)),
     }
-    !special && previous != b' '
-}
-
-/// Appends literal text. Folding may leave one space at the end, for what follows.
-fn append(out: &mut String, text: &str, spacing: Spacing) {
-    if spacing == Spacing::Keep {
-        return out.push_str(text);
-    }
-    let mut done = 0;
-    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| *byte <= b' ') {
-        out.push_str(&text[done..at]);
-        done = at + 1;
-        if byte == BREAK.as_bytes()[0] {
-            out.truncate(out.trim_end_matches(' ').len());
-            out.push('\n');
-        } else if !matches!(out.as_bytes(), [] | [.., b' ' | b'\n']) {
-            out.push(' ');
-        }
-    }
-    out.push_str(&text[done..]);
-}
-
-/// The `}` for the `{` at `open`, passing over any inside a string.
-fn closing_brace(text: &str, open: usize) -> Option<usize> {
-    let mut quote = None;
-    let closes = |byte: u8| {
-        match (quote, byte) {
-            (None, b'\'' | b'"') => quote = Some(byte),
-            (Some(opened), _) if opened == byte => quote = None,
-            _ => {}
-        }
-        quote.is_none() && byte == b'}'
-    };
-    // With a quote left open, the expression's own error says more than one about braces would.
-    let found = text[open..].bytes().position(closes).or_else(|| text[open..].find('}'));
-    found.map(|length| open + length)
+    run.len()
 }

@@ -1,5 +1,7 @@
 //! From byte offsets to line numbers, in time that follows the distance moved.
 
+use crate::scan;
+
 #[derive(Clone, Copy)]
 pub(crate) struct LineCounter {
     offset: usize,
@@ -18,8 +20,8 @@ impl LineCounter {
 
     /// The line, from 1, that holds the byte at `offset`.
     pub fn line_at(&mut self, text: &[u8], offset: usize) -> u32 {
-        let between = &text[self.offset.min(offset)..self.offset.max(offset)];
-        let crossed = memchr::memchr_iter(self.line_end, between).count() as u32;
+        let from = self.offset.min(offset);
+        let crossed = scan::count(&text[from..], self.offset.abs_diff(offset), self.line_end);
         self.line = if offset < self.offset { self.line - crossed } else { self.line + crossed };
         self.offset = offset;
         self.line

@@ -38,7 +38,12 @@ impl Gathered {
 
     #[inline]
     pub fn excerpt(&self, range: Range<usize>) -> Excerpt<'_> {
-        Excerpt { start: range.start, text: &self.text[range], anchors: &self.anchors }
+        Excerpt { start: range.start, text: &self.text[range], gathered: Some(self) }
+    }
+
+    fn source_of(&self, offset: usize) -> usize {
+        let before = &self.anchors[..self.anchors.partition_point(|a| a.offset as usize <= offset)];
+        before.last().map_or(offset, |a| a.source as usize + (offset - a.offset as usize))
     }
 }
 
@@ -46,33 +51,44 @@ impl Gathered {
 #[derive(Clone, Copy)]
 pub(crate) struct Excerpt<'t> {
     pub text: &'t str,
-    /// An offset into gathered text or, with no anchors, into the source itself.
+    /// An offset into the gathered text, or if there is none, into the source.
     start: usize,
-    anchors: &'t [Anchor],
+    gathered: Option<&'t Gathered>,
 }
 
 impl<'t> Excerpt<'t> {
     /// Text that stands in the source exactly so, at `start`.
     #[inline]
     pub fn verbatim(text: &'t str, start: usize) -> Self {
-        Self { text, start, anchors: &[] }
+        Self { text, start, gathered: None }
     }
 
+    #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
         Self { start: self.start + range.start, text: &self.text[range], ..self }
     }
 
+    #[inline]
     pub fn trim(self) -> Self {
-        let start = self.text.len() - self.text.trim_ascii_start().len();
-        self.slice(start..start + self.text.trim_ascii().len())
+        let rest = self.text.trim_ascii_start();
+        Self {
+            start: self.start + (self.text.len() - rest.len()),
+            text: rest.trim_ascii_end(),
+            ..self
+        }
     }
 
+    /// Its bytes and whatever follows them, which lets a scan read whole words.
+    #[inline]
+    pub fn onwards(self, source: &'t [u8]) -> &'t [u8] {
+        &self.gathered.map_or(source, |gathered| gathered.text.as_bytes())[self.start..]
+    }
+
+    #[inline]
     pub fn span(self) -> Span {
-        Span::new(self.source_of(self.start), self.source_of(self.start + self.text.len()))
-    }
-
-    fn source_of(self, offset: usize) -> usize {
-        let before = &self.anchors[..self.anchors.partition_point(|a| a.offset as usize <= offset)];
-        before.last().map_or(offset, |a| a.source as usize + (offset - a.offset as usize))
+        let (start, end) = (self.start, self.start + self.text.len());
+        self.gathered.map_or(Span::new(start, end), |text| {
+            Span::new(text.source_of(start), text.source_of(end))
+        })
     }
 }

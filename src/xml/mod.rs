@@ -4,6 +4,7 @@ mod decode;
 mod excerpt;
 mod reader;
 mod reference;
+mod repeats;
 mod survey;
 mod tag;
 

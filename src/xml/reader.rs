@@ -6,13 +6,16 @@ use std::borrow::Cow;
 use quick_xml::errors::{Error, IllFormedError, SyntaxError};
 use quick_xml::events::Event as Raw;
 
+use super::repeats::{self, Repeats};
 use super::tag::{not_a_tag, unclosed_quote};
 use super::{Document, Excerpt, Tag, reference};
 use crate::diagnostic::{Code, Faults};
+use crate::scan::{self, Lanes};
 use crate::span::Span;
 use crate::{limits, suggest};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const WINDOW: usize = 4 << 10;
 
 /// Every `Open` has its `Close`, even where the source lacks one.
 pub(crate) enum Event<'a> {
@@ -41,6 +44,7 @@ pub(crate) struct Bookmark {
     closing: usize,
     /// The name in the last broken start tag, whose end tag should not be blamed as well.
     broken: Option<Span>,
+    repeats: Repeats,
 }
 
 impl Bookmark {
@@ -52,16 +56,26 @@ impl Bookmark {
 pub(crate) struct Reader<'a> {
     text: &'a [u8],
     has_cdata_end: bool,
+    /// A stretch of `text` as a string. Checking it all at once would not fit in a slice.
+    window: &'a str,
     inner: quick_xml::Reader<&'a [u8]>,
-    /// `offset` here is where `inner` began.
+    /// `inner` has just read a tag, so it can be moved on past another without losing its way.
+    is_after_tag: bool,
+    /// `offset` here is what `inner` counts its positions from.
     place: Bookmark,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document<'_>, place: Bookmark) -> Self {
         let (text, has_cdata_end) = (document.readable(), document.survey.has_cdata_end);
-        let mut reader =
-            Self { text, has_cdata_end, inner: quick_xml::Reader::from_reader(text), place };
+        let mut reader = Self {
+            text,
+            has_cdata_end,
+            window: "",
+            is_after_tag: false,
+            inner: quick_xml::Reader::from_reader(text),
+            place,
+        };
         reader.seek(reader.place.offset);
         reader
     }
@@ -86,7 +100,7 @@ impl<'a> Reader<'a> {
         if self.text[offset..].starts_with(BYTE_ORDER_MARK.as_bytes()) {
             offset += BYTE_ORDER_MARK.len();
         }
-        self.place.offset = offset;
+        (self.place.offset, self.is_after_tag) = (offset, false);
         self.inner = quick_xml::Reader::from_reader(&self.text[offset..]);
         let config = self.inner.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
@@ -97,19 +111,116 @@ impl<'a> Reader<'a> {
         part.as_ptr() as usize - self.text.as_ptr() as usize
     }
 
-    #[inline]
+    /// The source from `start` to `end`, which must lie between characters.
+    #[inline(always)]
+    fn str_at(&mut self, start: usize, end: usize) -> &'a str {
+        let from = start.wrapping_sub(
+            (self.window.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize),
+        );
+        match self.window.get(from..from.wrapping_add(end - start)) {
+            Some(found) => found,
+            None => &self.move_window(start, end)[..end - start],
+        }
+    }
+
+    #[inline(never)]
+    fn move_window(&mut self, start: usize, end: usize) -> &'a str {
+        let mut stop = self.text.len().min(end + WINDOW);
+        while self.text.get(stop).is_some_and(|byte| byte & 0xc0 == 0x80) {
+            stop += 1;
+        }
+        self.window =
+            simdutf8::basic::from_utf8(&self.text[start..stop]).expect("a document is UTF-8");
+        self.window
+    }
+
+    /// Takes the `Close` of an element that ended with `/>`, if that is what comes next.
+    #[inline(always)]
+    pub fn take_close(&mut self) -> bool {
+        let is_owed = self.place.closing > 0;
+        if is_owed {
+            self.place.closing -= 1;
+            self.place.open.pop();
+        }
+        is_owed
+    }
+
+    /// Takes the text and the `Close` of the element just opened, if it holds one plain run of text.
+    /// Most lines do, and this saves two of their three events.
+    #[inline(always)]
+    pub fn take_leaf(&mut self, tag: &Tag<'_>) -> Option<Excerpt<'a>> {
+        let (rest, start) = (*self.inner.get_ref(), self.offset());
+        let is_markup = |Lanes { this, .. }| this.is(b'<') | this.is(b'&') | this.is(b'>');
+        let length = scan::find(rest, rest.len().min(limits::TEXT_BYTES), is_markup)
+            .filter(|_| self.place.closing == 0)?;
+        let (name, after) =
+            rest[length..].strip_prefix(b"</")?.split_at_checked(tag.name().len())?;
+        let after =
+            after.strip_prefix(b">").filter(|_| name.iter().copied().eq(tag.name().bytes()))?;
+        self.pass(rest.len() - after.len());
+        self.place.open.pop();
+        Some(Excerpt::verbatim(self.str_at(start, start + length), start))
+    }
+
+    /// Opens the next element, if only white space comes before it and its tag is a repeat.
+    #[inline(always)]
+    fn take_repeat(&mut self, tag: &mut Tag<'a>) -> Option<()> {
+        let rest = *self.inner.get_ref();
+        let is_visible = |Lanes { this, .. }| {
+            !(this.is(b' ') | this.is(b'\n') | this.is(b'\r') | this.is(b'\t'))
+        };
+        let space = scan::find(rest, rest.len(), is_visible)?;
+        let rest = Some(&rest[space..])
+            .filter(|rest| matches!(rest, [b'<', first, ..] if *first != b'/'))?;
+        let length =
+            scan::find(rest, rest.len().min(repeats::LONGEST), |lanes| lanes.this.is(b'>'))? + 1;
+        let at = self.offset() + space;
+        let shape = *self.place.repeats.find(self.text, Span::sized(at, length))?;
+        tag.repeat(self.str_at(at + 1, at + length), at + 1, &shape);
+        self.pass(space + length);
+        self.opened(tag, rest[length - 2] == b'/');
+        Some(())
+    }
+
+    /// Moves `inner` on without its reading the bytes.
+    #[inline(always)]
+    fn pass(&mut self, bytes: usize) {
+        *self.inner.get_mut() = &self.inner.get_ref()[bytes..];
+        self.place.offset += bytes;
+    }
+
+    #[inline(always)]
+    fn opened(&mut self, tag: &Tag<'_>, is_empty: bool) {
+        self.place.open.push(tag.span());
+        (self.place.closing, self.is_after_tag) = (is_empty.into(), true);
+    }
+
+    #[inline(always)]
     pub fn next(&mut self, tag: &mut Tag<'a>, space: Space, faults: &mut Faults) -> Event<'a> {
+        if self.take_close() {
+            return Event::Close;
+        }
+        let may_repeat =
+            space == Space::Skip && self.is_after_tag && self.depth() < limits::NESTING;
+        if may_repeat && self.take_repeat(tag).is_some() {
+            Event::Open
+        } else {
+            self.read(tag, space, faults)
+        }
+    }
+
+    fn read(&mut self, tag: &mut Tag<'a>, space: Space, faults: &mut Faults) -> Event<'a> {
         loop {
-            if self.place.closing > 0 {
-                self.place.closing -= 1;
-                self.place.open.pop();
+            if self.take_close() {
                 return Event::Close;
             }
-            self.inner.config_mut().trim_text_start = space == Space::Skip;
+            (self.inner.config_mut().trim_text_start, self.is_after_tag) =
+                (space == Space::Skip, false);
             let (content, is_empty) = match self.inner.read_event() {
                 Ok(Raw::Start(content)) => (content, false),
                 Ok(Raw::Empty(content)) => (content, true),
                 Ok(Raw::End(end)) => {
+                    self.is_after_tag = true;
                     self.end_tag(&end, faults);
                     continue;
                 }
@@ -122,10 +233,20 @@ impl<'a> Reader<'a> {
                     None => continue,
                 },
             };
-            let start = self.offset_of(&content);
-            if tag.read(content, start, faults) && self.depth() < limits::NESTING {
-                self.place.open.push(tag.span());
-                self.place.closing = is_empty.into();
+            let (start, errors) = (self.offset_of(&content), faults.errors());
+            let (name_length, content) =
+                (content.name().0.len(), self.str_at(start, start + content.len()));
+            if tag.read(content, name_length, self.text, start, faults)
+                && self.depth() < limits::NESTING
+            {
+                let whole = Span::new(start - 1, self.offset());
+                if whole.range().len() <= repeats::LONGEST
+                    && faults.errors() == errors
+                    && let Some(shape) = tag.shape()
+                {
+                    self.place.repeats.remember(self.text, whole, shape);
+                }
+                self.opened(tag, is_empty);
                 return Event::Open;
             }
             self.refuse(tag.span(), faults);

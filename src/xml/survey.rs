@@ -2,9 +2,8 @@
 //! conflicts, and the elements that must be read ahead of the blocks.
 
 use crate::diagnostic::{Code, Faults};
+use crate::scan::{self, Hits, Lanes};
 use crate::span::Span;
-
-const LANES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -30,27 +29,20 @@ impl Survey {
         watched: &[&str],
         faults: &mut Faults,
     ) -> usize {
-        debug_assert!(watched.iter().all(|name| starts_watched_name(name.as_bytes()[0])));
-        let start = self.offset;
-        while self.offset < text.len() && self.offset - start < amount {
-            let (from, to) = (self.offset, text.len().min(self.offset + LANES));
-            self.offset = to;
-            if text[from..].first_chunk().is_some_and(|window| !has_suspect(window)) {
-                continue;
-            }
-            for at in from..to {
-                if is_suspect(text[at], text.get(at + 1).copied().unwrap_or(b' ')) {
-                    self.inspect(text, at, watched, faults);
-                }
-            }
+        let (start, end) = (self.offset, text.len().min(self.offset.saturating_add(amount)));
+        while self.offset < end && !faults.is_stopped() {
+            let Some(found) = scan::find(&text[self.offset..], end - self.offset, is_suspect)
+            else {
+                self.offset = end;
+                break;
+            };
+            self.offset += found + 1;
+            self.inspect(text, self.offset - 1, watched, faults);
         }
         self.offset - start
     }
 
     fn inspect(&mut self, text: &[u8], at: usize, watched: &[&str], faults: &mut Faults) {
-        if self.mended.as_ref().is_some_and(Vec::is_empty) {
-            return;
-        }
         let rest = &text[at..];
         let starts_line = at == 0 || matches!(text[at - 1], b'\n' | b'\r');
         match rest {
@@ -120,22 +112,13 @@ fn forbidden(code_point: u32, at: usize, faults: &mut Faults) {
     faults.error(Code::IllegalCharacter, Span::sized(at, 1), message, hint);
 }
 
+/// What `inspect` must look at. `watched` names must begin with one of these letters.
 #[inline(always)]
-fn starts_watched_name(byte: u8) -> bool {
-    let letter = byte | 0x20;
-    (letter == b'v') | (letter == b'c') | (letter == b'f')
-}
-
-/// Written without branches so that it compiles to vector instructions.
-#[inline(always)]
-fn is_suspect(byte: u8, next: u8) -> bool {
-    let control = (byte < b' ') & (byte != b'\n') & (byte != b'\r') & (byte != b'\t');
-    let opening = (byte == b'<') & ((next == b'<') | starts_watched_name(next));
-    let closing = (next == b'>') & ((byte == b'>') | (byte == b']'));
-    control | opening | closing | ((byte == 0xef) & (next == 0xbf))
-}
-
-#[inline]
-fn has_suspect(window: &[u8; LANES + 1]) -> bool {
-    (0..LANES).fold(0, |any, lane| any | u8::from(is_suspect(window[lane], window[lane + 1]))) != 0
+fn is_suspect(Lanes { this, next }: Lanes) -> Hits {
+    let control = this.at_most(0x1f) & !(this.is(b'\n') | this.is(b'\r') | this.is(b'\t'));
+    let letter = next.folded();
+    let opening =
+        this.is(b'<') & (next.is(b'<') | letter.is(b'v') | letter.is(b'c') | letter.is(b'f'));
+    let closing = next.is(b'>') & (this.is(b'>') | this.is(b']'));
+    control | opening | closing | (this.is(0xef) & next.is(0xbf))
 }

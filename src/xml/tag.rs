@@ -1,29 +1,32 @@
 //! A start tag, with the checks on names and attributes that quick-xml leaves to its caller.
 
-use quick_xml::events::BytesStart;
-use quick_xml::events::attributes::AttrError;
+use std::borrow::Cow;
 
+use quick_xml::events::attributes::{AttrError, Attribute as RawAttribute, Attributes};
+
+use super::repeats::Shape;
 use super::{Excerpt, Gathered, reference};
 use crate::diagnostic::{Code, Faults};
 use crate::limits;
+use crate::scan::{self, Lanes};
 use crate::span::Span;
 
 /// The tag most recently read. Its buffers are reused from one element to the next.
+#[derive(Default)]
 pub(crate) struct Tag<'a> {
-    /// What stands between the angle brackets.
-    content: BytesStart<'a>,
-    /// The offset of `content` in the source.
+    name: &'a str,
+    /// The offset of the name in the source.
     start: usize,
-    attributes: Vec<Stored>,
+    attributes: Vec<Stored<'a>>,
     /// The values that had entities or line ends in them.
     unescaped: Gathered,
 }
 
-struct Stored {
-    name: Span,
-    /// In `content`, or in `unescaped` if it is not verbatim.
-    value: Span,
-    verbatim: bool,
+struct Stored<'a> {
+    name: &'a str,
+    raw: &'a str,
+    /// Where the value is in `unescaped`, if it is not `raw`.
+    unescaped: Option<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,133 +35,197 @@ pub(crate) struct Attribute<'t> {
     pub value: Excerpt<'t>,
 }
 
-impl Default for Tag<'_> {
-    fn default() -> Self {
-        Self {
-            content: BytesStart::new(""),
-            start: 0,
-            attributes: Vec::new(),
-            unescaped: Gathered::default(),
-        }
-    }
-}
-
 impl<'a> Tag<'a> {
     #[inline]
-    pub fn name(&self) -> &str {
-        self.content.name().0
+    pub fn name(&self) -> &'a str {
+        self.name
     }
 
     #[inline]
     pub fn is(&self, name: &str) -> bool {
-        self.name().eq_ignore_ascii_case(name)
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    #[inline]
+    pub fn name_excerpt(&self) -> Excerpt<'a> {
+        self.excerpt(self.name)
     }
 
     /// Where the name stands.
     #[inline]
     pub fn span(&self) -> Span {
-        Span::sized(self.start, self.name().len())
+        Span::sized(self.start, self.name.len())
     }
 
     /// The attributes as written, less those that only serve namespaces and schemas.
     #[inline]
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = Attribute<'_>> {
-        self.attributes.iter().map(|stored| Attribute {
-            name: self.excerpt(stored.name),
-            value: match stored.verbatim {
-                true => self.excerpt(stored.value),
-                false => self.unescaped.excerpt(stored.value.range()),
+        self.attributes.iter().map(
+            #[inline(always)]
+            |stored| Attribute {
+                name: self.excerpt(stored.name),
+                value: stored.unescaped.map_or(self.excerpt(stored.raw), |value| {
+                    self.unescaped.excerpt(value.range())
+                }),
             },
-        })
+        )
     }
 
+    /// Where its parts are, if that is all there is to know. The tag must be short enough.
     #[inline]
-    fn excerpt(&self, span: Span) -> Excerpt<'_> {
-        Excerpt::verbatim(&self.content[span.range()], self.start + span.start as usize)
+    pub(super) fn shape(&self) -> Option<Shape> {
+        let mut shape = Shape {
+            name_length: self.name.len() as u8,
+            attribute_count: self.attributes.len() as u8,
+            ..Shape::default()
+        };
+        for (index, stored) in self.attributes.iter().enumerate() {
+            let [name, value] = [stored.name, stored.raw]
+                .map(|part| part.as_ptr() as usize - self.name.as_ptr() as usize);
+            let place = shape.attributes.get_mut(index).filter(|_| stored.unescaped.is_none())?;
+            *place = [
+                name as u8,
+                (name + stored.name.len()) as u8,
+                value as u8,
+                (value + stored.raw.len()) as u8,
+            ];
+        }
+        Some(shape)
     }
 
-    /// Takes in a tag whose content is at `start`. False means that it is too broken to be one.
-    #[inline]
+    /// Takes in a tag with the same bytes as one that had this shape.
+    #[inline(always)]
+    pub(super) fn repeat(&mut self, content: &'a str, start: usize, shape: &Shape) {
+        let part = |from: u8, to: u8| &content[from.into()..to.into()];
+        (self.name, self.start) = (part(0, shape.name_length), start);
+        self.attributes.clear();
+        for &[name, name_end, value, value_end] in &shape.attributes[..shape.attribute_count.into()]
+        {
+            self.attributes.push(Stored {
+                name: part(name, name_end),
+                raw: part(value, value_end),
+                unescaped: None,
+            });
+        }
+    }
+
+    /// `part` must be a slice of the tag.
+    #[inline(always)]
+    fn excerpt(&self, part: &'a str) -> Excerpt<'a> {
+        Excerpt::verbatim(part, self.start + (part.as_ptr() as usize - self.name.as_ptr() as usize))
+    }
+
+    /// Takes in what stands between the angle brackets, at `start` in `source`. False means that it
+    /// is too broken to be a tag.
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
-        content: BytesStart<'a>,
+        content: &'a str,
+        name_length: usize,
+        source: &[u8],
         start: usize,
         faults: &mut Faults,
     ) -> bool {
-        (self.content, self.start) = (content, start);
+        (self.name, self.start) = (&content[..name_length], start);
         self.attributes.clear();
-        self.unescaped.truncate(0);
-        if !is_name(self.name()) {
-            not_a_tag(self.name(), start, faults);
+        if !self.is_name(self.name, source) {
+            not_a_tag(self.name, start, faults);
             return false;
         }
-        self.content.len() == self.name().len() || self.read_attributes(faults)
+        content.len() == name_length || self.read_attributes(content, source, faults)
     }
 
-    fn read_attributes(&mut self, faults: &mut Faults) -> bool {
-        let Self { content, start, attributes, unescaped } = self;
-        let (text, start): (&str, usize) = (content, *start);
-        let place =
-            |part: &str| Span::sized(part.as_ptr() as usize - text.as_ptr() as usize, part.len());
-        let in_source = |part: &str| Span::sized(start + place(part).start as usize, part.len());
-        for (count, attribute) in content.attributes().with_checks(false).enumerate() {
-            if count == limits::ATTRIBUTES || text.len() > limits::TEXT_BYTES {
-                let message = format!(
-                    "a tag may have {} attributes and {} bytes",
-                    limits::ATTRIBUTES,
-                    limits::TEXT_BYTES
-                );
-                faults.error(
-                    Code::Limit,
-                    in_source(content.name().0),
-                    message,
-                    "split the element",
-                );
-                return false;
-            }
-            let attribute = match attribute {
-                Ok(attribute) => attribute,
-                Err(error) => {
-                    malformed_attribute(&error, text, start, faults);
+    #[inline(always)]
+    fn is_name(&self, part: &'a str, source: &[u8]) -> bool {
+        let other = scan::find(self.excerpt(part).onwards(source), part.len(), |lanes| {
+            !lanes.this.is_letter()
+        });
+        (other.is_none() && !part.is_empty()) || is_name(part)
+    }
+
+    #[inline(always)]
+    fn read_attributes(&mut self, content: &'a str, source: &[u8], faults: &mut Faults) -> bool {
+        let needs_care = |Lanes { this, .. }| this.at_most(0x1f) | this.is(b'&') | this.is(b'<');
+        let is_simple = scan::find(&source[self.start..], content.len(), needs_care).is_none();
+        if !is_simple {
+            self.unescaped.truncate(0);
+        }
+        let (mut parsed, mut count) = (Attributes::new(content, self.name.len()), 0);
+        parsed.with_checks(false);
+        // Asking quick-xml for one more only to hear that there is none would cost a tenth of the tag.
+        let mut rest = content.len() - self.name.len();
+        while rest > 0 {
+            let (name, raw) = match parsed.next() {
+                Some(Ok(RawAttribute { key, value: Cow::Borrowed(raw) })) => (key.0, raw),
+                Some(Err(error)) => {
+                    malformed_attribute(&error, content, self.start, faults);
                     return false;
                 }
+                _ => break,
             };
-            let (name, raw): (&str, &str) = (attribute.key.0, &attribute.value);
-            if !is_name(name) {
-                let message = format!("`{name}` cannot be the name of an attribute");
-                faults.error(Code::MalformedXml, in_source(name), message, QUOTES_HINT);
+            count += 1;
+            rest = self.start + content.len() - self.excerpt(raw).span().end as usize - 1;
+            let is_sound = count <= limits::ATTRIBUTES
+                && content.len() <= limits::TEXT_BYTES
+                && self.is_name(name, source)
+                && source[self.excerpt(name).span().start as usize - 1] <= b' '
+                && !self.has(name);
+            if !is_sound && !self.report(name, count, content, faults) {
                 return false;
             }
-            if !text.as_bytes()[place(name).start as usize - 1].is_ascii_whitespace() {
-                let message = format!("there is no space before `{name}`");
-                faults.error(
-                    Code::MalformedXml,
-                    in_source(name),
-                    message,
-                    "put a space between attributes",
-                );
+            let mut unescaped = None;
+            if !is_simple {
+                let Some(value) = unescape(self.excerpt(raw), &mut self.unescaped, faults) else {
+                    return false;
+                };
+                unescaped = Some(value);
             }
-            if attributes.iter().any(|seen| text[seen.name.range()].eq_ignore_ascii_case(name)) {
-                let message = format!("`{name}` is given twice");
-                faults.error(
-                    Code::DuplicateAttribute,
-                    in_source(name),
-                    message,
-                    "keep one of them",
-                );
-                continue;
+            if !serves_xml(name) && (is_sound || !self.has(name)) {
+                self.attributes.push(Stored { name, raw, unescaped });
             }
-            let verbatim = raw.bytes().all(|byte| byte >= b' ' && byte != b'&' && byte != b'<');
-            let value = match verbatim {
-                true => place(raw),
-                false => match unescape(raw, in_source(raw).start as usize, unescaped, faults) {
-                    Some(value) => value,
-                    None => return false,
-                },
-            };
-            if !serves_xml(name) {
-                attributes.push(Stored { name: place(name), value, verbatim });
-            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn has(&self, name: &str) -> bool {
+        self.attributes.iter().any(|seen| seen.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Says what is wrong with an attribute, and whether the tag can be used all the same.
+    #[cold]
+    fn report(&self, name: &'a str, count: usize, content: &str, faults: &mut Faults) -> bool {
+        let span = self.excerpt(name).span();
+        if count > limits::ATTRIBUTES || content.len() > limits::TEXT_BYTES {
+            let message = format!(
+                "a tag may have {} attributes and {} bytes",
+                limits::ATTRIBUTES,
+                limits::TEXT_BYTES
+            );
+            faults.error(Code::Limit, self.span(), message, "split the element");
+            return false;
+        } else if !is_name(name) {
+            faults.error(
+                Code::MalformedXml,
+                span,
+                format!("`{name}` cannot be the name of an attribute"),
+                QUOTES_HINT,
+            );
+            return false;
+        } else if self.has(name) {
+            faults.error(
+                Code::DuplicateAttribute,
+                span,
+                format!("`{name}` is given twice"),
+                "keep one of them",
+            );
+        } else {
+            faults.error(
+                Code::MalformedXml,
+                span,
+                format!("there is no space before `{name}`"),
+                "put a space between attributes",
+            );
         }
         true
     }
@@ -175,8 +242,8 @@ fn serves_xml(name: &str) -> bool {
 }
 
 /// Resolves references and turns tabs and line ends into spaces, as XML requires of a value.
-fn unescape(raw: &str, start: usize, out: &mut Gathered, faults: &mut Faults) -> Option<Span> {
-    let from = out.len();
+fn unescape(value: Excerpt<'_>, out: &mut Gathered, faults: &mut Faults) -> Option<Span> {
+    let (raw, start, from) = (value.text, value.span().start as usize, out.len());
     let mut done = 0;
     while let Some(at) = raw[done..].find(['&', '<', '\t', '\n', '\r']).map(|found| done + found) {
         out.push(&raw[done..at], start + done);
@@ -259,11 +326,7 @@ fn malformed_attribute(error: &AttrError, content: &str, start: usize, faults: &
 }
 
 /// Whether XML 1.0 allows this as the name of an element, attribute or entity.
-#[inline]
 pub(crate) fn is_name(name: &str) -> bool {
-    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return true;
-    }
     let is_name_part = |c: char| {
         is_name_start(c)
             || matches!(c, '-' | '.' | '0'..='9' | '\u{b7}' | '\u{300}'..='\u{36f}' | '\u{203f}' | '\u{2040}')

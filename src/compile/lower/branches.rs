@@ -60,14 +60,14 @@ impl Lower<'_> {
             let (guards, [test]) = self.attributes(tag, ["test"], LOGIC);
             (guards, attributes::required(tag, "test", test, self.faults()))
         };
-        let exits = self.enter(guards, test, None);
+        let exits = self.enter(&guards, test, None);
         let in_pick = matches!(self.state.frames.last(), Some(Frame::Selection(_)));
         self.open_body(exits, chain, node != Node::Else && !in_pick);
     }
 
     pub(super) fn open_group(&mut self, tag: &Tag<'_>) {
         let (guards, []) = self.attributes(tag, [], LOGIC);
-        let exits = self.enter(guards, None, None);
+        let exits = self.enter(&guards, None, None);
         self.open_body(exits, Chain::default(), false);
     }
 
@@ -98,7 +98,7 @@ impl Lower<'_> {
     pub(super) fn open_pick(&mut self, tag: &Tag<'_>) {
         let (guards, [mode]) = self.attributes(tag, ["mode"], LOGIC);
         let mode = attributes::keyword(mode, PickMode::ALL, PickMode::name, self.faults());
-        let exits = self.enter(guards, None, None);
+        let exits = self.enter(&guards, None, None);
         self.to.emit(Instruction::Pick);
         self.open_selection(SelectionKind::Pick(mode.unwrap_or(PickMode::Sequence)), tag, exits);
     }
@@ -106,7 +106,7 @@ impl Lower<'_> {
     pub(super) fn open_choice(&mut self, tag: &Tag<'_>) {
         let (guards, [show]) = self.attributes(tag, ["show"], PERFORMED);
         let (exec, greys) = (self.exec(&guards, Exec::Single), self.greys(show).unwrap_or(false));
-        let exits = self.enter(guards, None, Some(exec));
+        let exits = self.enter(&guards, None, Some(exec));
         self.to.emit(Instruction::Choice);
         self.open_selection(SelectionKind::Choice { greys, has_fallback: false }, tag, exits);
     }

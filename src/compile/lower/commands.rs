@@ -56,7 +56,7 @@ impl Lower<'_> {
         }
         let exec = self.exec(&guards, declared.map_or(Exec::Passthrough, |command| command.exec));
         let suspend = suspend.unwrap_or(declared.is_some_and(|command| command.suspend));
-        let exits = self.enter(guards, None, Some(exec));
+        let exits = self.enter(&guards, None, Some(exec));
 
         self.drafts.parts.clear();
         self.drafts.elements.clear();
@@ -71,7 +71,8 @@ impl Lower<'_> {
         self.open_element(0);
         self.read_content(tag, declared.is_none());
 
-        let name = declared.map_or_else(|| self.to.word(tag.name()), |command| command.word);
+        let name =
+            declared.map_or_else(|| self.to.word(tag.name_excerpt()), |command| command.word);
         let Drafts { parts, elements, ordered, computed, .. } = &mut self.drafts;
         ordered.clear();
         elements
@@ -115,7 +116,7 @@ impl Lower<'_> {
     fn written_arguments<'t>(&mut self, written: impl Iterator<Item = Attribute<'t>>) {
         let Drafts { parts, computed, .. } = &mut self.drafts;
         for attribute in written {
-            let name = self.to.word(attribute.name.text);
+            let name = self.to.word(attribute.name);
             let source =
                 self.to.argument(attribute.value, None, Spacing::Keep, computed, &mut self.buffer);
             Part::Argument { name, source }.write(parts);
@@ -175,7 +176,7 @@ impl Lower<'_> {
 
     fn open_child(&mut self) {
         let (child, start) = (std::mem::take(&mut self.child), self.drafts.parts.len());
-        let (name, depth) = (self.to.word(child.name()), self.drafts.open.len() as u32);
+        let (name, depth) = (self.to.word(child.name_excerpt()), self.drafts.open.len() as u32);
         Part::Child { name, depth }.write(&mut self.drafts.parts);
         self.written_arguments(child.attributes());
         self.open_element(start);

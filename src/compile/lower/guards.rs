@@ -48,7 +48,7 @@ pub(super) struct Exits {
 
 impl Lower<'_> {
     /// Splits a node's attributes into the shared ones and its `own`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attributes<'t, const N: usize>(
         &mut self,
         tag: &'t Tag<'_>,
@@ -71,12 +71,12 @@ impl Lower<'_> {
         (guards, values)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn exec(&mut self, guards: &Guards<'_>, default: Exec) -> Exec {
         attributes::keyword(guards.0[3], Exec::ALL, Exec::name, self.faults()).unwrap_or(default)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn id<'t>(&mut self, guards: &mut Guards<'t>) -> &'t str {
         guards.take_id().map_or("", |id| self.to.build.claim_node_id(self.to.text, id))
     }
@@ -87,16 +87,16 @@ impl Lower<'_> {
 
     /// Emits what decides whether a node runs. `test` is that of an `if`; `exec` is given for a node
     /// that the host sees.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(
         &mut self,
-        guards: Guards<'_>,
+        guards: &Guards<'_>,
         test: Given<'_>,
         exec: Option<Exec>,
     ) -> Exits {
         let mut exits = Exits::default();
         let is_guarded = test.is_some() || guards.0[..LOGIC].iter().any(Option::is_some);
-        let once = if is_guarded { self.conditions(guards, test, &mut exits.unmet) } else { None };
+        let once = if is_guarded { self.conditions(*guards, test, &mut exits.unmet) } else { None };
         let out = &mut self.to.build.out;
         if let Some(Frame::Selection(pick)) = self.state.frames.last_mut() {
             pick.count += 1;
@@ -139,7 +139,7 @@ impl Lower<'_> {
     }
 
     /// Ends a node that [`Self::enter`] began.
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave(&mut self, exits: Exits) {
         let out = &mut self.to.build.out;
         out.bind(exits.spent);
@@ -150,8 +150,14 @@ impl Lower<'_> {
     }
 
     /// Reads to the end of a node that holds nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_empty(&mut self, tag: &Tag<'_>) {
+        if !self.reader.take_close() {
+            self.report_content(tag);
+        }
+    }
+
+    fn report_content(&mut self, tag: &Tag<'_>) {
         let faults = &mut self.to.build.faults;
         loop {
             match self.reader.next(&mut self.child, Space::Skip, faults) {

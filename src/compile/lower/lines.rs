@@ -1,17 +1,15 @@
 //! `say`, and the gathering of an element's text.
 
-use std::borrow::Cow;
-
 use super::Lower;
 use super::guards::PERFORMED;
 use crate::compile::attributes::{self, Given};
-use crate::compile::template::{BREAK, Spacing};
+use crate::compile::template::{BREAK, Spacing, Template};
 use crate::compile::vocabulary::Node;
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::pack::{Exec, Instruction};
 use crate::span::Span;
-use crate::xml::{Event, Excerpt, Space, Tag};
+use crate::xml::{Event, Space, Tag};
 
 impl<'a> Lower<'a> {
     #[inline]
@@ -19,60 +17,59 @@ impl<'a> Lower<'a> {
         let (mut guards, [who, voice, tags]) =
             self.attributes(tag, ["who", "voice", "tags"], PERFORMED);
         let (exec, id) = (self.exec(&guards, Exec::Single), self.id(&mut guards));
-        let who = who.map_or(0, |who| self.to.word(who.text.trim_ascii()));
+        let who = who.map_or(0, |who| self.to.word(who.trim()));
         let (voice, tags) = (voice.map_or("", |voice| voice.text.trim_ascii()), self.tags(tags));
-        let verbatim = self.read_line(tag);
-        let has_braces = |text: &str| memchr::memchr(b'{', text.as_bytes()).is_some();
+        let leaf = self.reader.take_leaf(tag);
+        if leaf.is_none() {
+            self.gather_line(tag);
+        }
+        let source = leaf.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len()));
+        let plain = leaf.and_then(|leaf| self.to.plain(leaf, Spacing::Fold));
         let is_simple = exec == Exec::Single
-            && (id, voice, tags) == ("", "", 0)
-            && !has_braces(
-                verbatim.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len())).text,
-            );
+            && id.is_empty()
+            && voice.is_empty()
+            && tags == 0
+            && (plain.is_some() || !self.to.has_braces(source));
 
         // `Say` is its own gate, but a `once` must not be spent in front of it.
         let gate = (!is_simple || guards.once().is_some()).then_some(exec);
-        let exits = self.enter(guards, None, gate);
-        let source = verbatim.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len()));
-        let template = self.to.template(source, Spacing::Fold, &mut self.buffer);
-        let (text, values) = (template.text, template.values);
-        self.to.emit(match is_simple {
-            true => Instruction::Say { who, text },
-            false => Instruction::Line { exec, who, id, voice, tags, values, text },
+        let exits = self.enter(&guards, None, gate);
+        let Template { text, values, .. } = plain.unwrap_or_else(|| {
+            let source = leaf.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len()));
+            self.to.rewrite(source, Spacing::Fold, &mut self.buffer)
         });
+        if is_simple {
+            self.to.emit(Instruction::Say { who, text });
+        } else {
+            self.to.emit(Instruction::Line { exec, who, id, voice, tags, values, text });
+        }
         self.leave(exits);
     }
 
     /// The word for a list of tags, which hosts get with single spaces between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tags(&mut self, written: Given<'_>) -> u32 {
-        let Some(written) = written else { return 0 };
-        self.buffer.clear();
-        for tag in written.text.split([' ', ',', '\t', '\n', '\r']).filter(|tag| !tag.is_empty()) {
-            self.buffer.extend([tag, " "]);
-        }
-        self.to.word(self.buffer.trim_ascii_end())
+        written.map_or(0, |written| self.tag_list(written.text))
     }
 
-    /// Reads a line's text to its end. If that is more than one run of the source, it is in `prose`.
-    #[inline]
-    fn read_line(&mut self, tag: &Tag<'_>) -> Option<Excerpt<'a>> {
-        self.prose.truncate(0);
-        let mut event = self.next_inside();
-        if let Event::Text(Cow::Borrowed(text), at) = event {
-            event = self.next_inside();
-            if matches!(event, Event::Close) && text.len() <= limits::TEXT_BYTES {
-                return Some(Excerpt::verbatim(text, at));
-            }
-            self.gather(text, at);
+    fn tag_list(&mut self, written: &str) -> u32 {
+        self.buffer.clear();
+        for tag in written.split([' ', ',', '\t', '\n', '\r']).filter(|tag| !tag.is_empty()) {
+            self.buffer.extend([tag, " "]);
         }
+        self.to.build.out.words.intern(self.buffer.trim_ascii_end())
+    }
+
+    /// Reads a line's text to its end, into `prose`.
+    fn gather_line(&mut self, tag: &Tag<'_>) {
+        self.prose.truncate(0);
         loop {
-            match event {
-                Event::Close | Event::End => return None,
+            match self.next_inside() {
+                Event::Close | Event::End => return,
                 Event::Text(text, at) => self.gather(&text, at),
                 Event::Open if self.child.is("br") => self.line_break(),
                 Event::Open => self.element_in_text(tag),
             }
-            event = self.next_inside();
         }
     }
 

@@ -14,7 +14,7 @@ use crate::xml::Tag;
 impl Lower<'_> {
     pub(super) fn set(&mut self, tag: &Tag<'_>) {
         let (guards, [name, to]) = self.attributes(tag, ["var", "to"], LOGIC);
-        let exits = self.enter(guards, None, None);
+        let exits = self.enter(&guards, None, None);
         let name = attributes::required(tag, "var", name, self.faults());
         let target = name.and_then(|name| {
             self.to.variable(name.trim(), "declare it with `<var name=\"…\" value=\"…\"/>`")
@@ -34,7 +34,7 @@ impl Lower<'_> {
     /// `goto` or `call`.
     pub(super) fn jump(&mut self, tag: &Tag<'_>, node: Node) {
         let (guards, [target]) = self.attributes(tag, ["block"], LOGIC);
-        let exits = self.enter(guards, None, None);
+        let exits = self.enter(&guards, None, None);
         if let Some(target) = attributes::required(tag, "block", target, self.faults()) {
             let (block, line) = (self.to.build.mention_block(target), self.to.line(tag.span()));
             self.to.emit(match node {
@@ -49,7 +49,7 @@ impl Lower<'_> {
     /// `return` or `exit`.
     pub(super) fn bare(&mut self, tag: &Tag<'_>, instruction: Instruction<'_>) {
         let (guards, []) = self.attributes(tag, [], LOGIC);
-        let exits = self.enter(guards, None, None);
+        let exits = self.enter(&guards, None, None);
         self.to.emit(instruction);
         self.leave(exits);
         self.expect_empty(tag);
@@ -58,7 +58,7 @@ impl Lower<'_> {
     pub(super) fn suspend(&mut self, tag: &Tag<'_>) {
         let (guards, []) = self.attributes(tag, [], PERFORMED);
         let exec = self.exec(&guards, Exec::Passthrough);
-        let exits = self.enter(guards, None, Some(exec));
+        let exits = self.enter(&guards, None, Some(exec));
         self.to.emit(Instruction::Suspend { exec });
         self.leave(exits);
         self.expect_empty(tag);
@@ -69,7 +69,7 @@ impl Lower<'_> {
         let exec = self.exec(&guards, Exec::Passthrough);
         let clock =
             attributes::keyword(clock, Clock::ALL, Clock::name, self.faults()).unwrap_or_default();
-        let exits = self.enter(guards, None, Some(exec));
+        let exits = self.enter(&guards, None, Some(exec));
         if let Some(seconds) = attributes::required(tag, "seconds", seconds, self.faults()) {
             let source = self.to.argument(
                 seconds,
