@@ -23,7 +23,7 @@ pub const OPTIONS: usize = 4096;
 /// Errors in one report, after which compiling stops. Warnings have the same allowance.
 pub const DIAGNOSTICS: usize = 500;
 /// Instructions in one step. A node is one to about six.
-pub const STEP_INSTRUCTIONS: i32 = 1_000_000;
+pub const STEP_INSTRUCTIONS: i64 = 1_000_000;
 /// `call`s that have not returned.
 pub const CALL_DEPTH: usize = 1024;
 /// Tickets that one runner waits for.

@@ -15,7 +15,7 @@ use crate::time::{self, Clock, Nanos};
 use crate::value::{Type, Value};
 
 /// With this much fuel left, a runner starts to note the blocks that it goes round.
-const LOW_FUEL: i32 = limits::STEP_INSTRUCTIONS / 10;
+const LOW_FUEL: i64 = limits::STEP_INSTRUCTIONS / 10;
 const BLOCKS_NAMED: usize = 8;
 
 /// Where a call stopped. It borrows only the pack, so the stage can act on it before the host does.
@@ -52,6 +52,24 @@ impl Delivery<'_> {
 }
 
 impl Runner {
+    /// Takes a whole step, if it is nothing but one plain line. Most are, and this is small enough
+    /// for callers to inline.
+    #[inline(always)]
+    pub fn plain_step<'p>(&mut self, tables: &Tables<'p>) -> Option<Line<'p>> {
+        let mut code = Cursor::new(tables.code, self.at as usize);
+        if self.phase != Phase::Resting || code.peek()? != Instruction::SAY {
+            return None;
+        }
+        let Instruction::Say { who, text } = code.read()? else { return None };
+        Some(self.say(who, text, code.at, tables))
+    }
+
+    #[inline(always)]
+    fn say<'p>(&mut self, who: u32, text: &'p str, end: usize, tables: &Tables<'p>) -> Line<'p> {
+        self.performed(Exec::Single, end);
+        Line { who: tables.words.get(who), text, ..Line::default() }
+    }
+
     #[inline(always)]
     pub fn run<'p>(&mut self, tables: &Tables<'p>, memory: &mut Memory) -> Result<Delivery<'p>> {
         match self.phase {
@@ -108,16 +126,15 @@ impl Runner {
         let (mut code, words) = (Cursor::new(tables.code, self.at as usize), &tables.words);
         loop {
             let start = code.at;
-            self.fuel = self.fuel.saturating_sub(1);
+            self.fuel -= 1;
             match code.read().or_damaged()? {
                 I::Say { .. } | I::Gate if self.after_parallel => {
                     self.at = start as u32;
                     return Ok(self.rest());
                 }
                 I::Say { who, text } => {
-                    self.performed(Exec::Single, code.at);
                     return Ok(Delivery::Line {
-                        line: Line { who: words.get(who), text, ..Line::default() },
+                        line: self.say(who, text, code.at, tables),
                         is_built: false,
                     });
                 }
@@ -291,7 +308,7 @@ impl Runner {
     fn push(&mut self, value: Value<&str>) -> Outcome<()> {
         // Copying a long string costs as much as many instructions.
         if let Value::String(text) = value {
-            self.fuel = self.fuel.saturating_sub((text.len() >> 10) as i32);
+            self.fuel -= (text.len() >> 10) as i64;
         }
         self.work().stack.push(value)
     }

@@ -17,7 +17,7 @@ pub(super) enum Phase {
     Moved,
     /// In a step.
     Running,
-    /// Between steps.
+    /// Between steps, and not suspended.
     Resting,
     /// A suspension came between the end of a step and the host's hearing of it.
     Closing,
@@ -36,7 +36,7 @@ pub(crate) struct Runner {
     /// The end of the node last delivered, or zero.
     pub(super) delivered: u32,
     /// Instructions left in this step.
-    pub(super) fuel: i32,
+    pub(super) fuel: i64,
     pub(super) phase: Phase,
     pub(super) after_parallel: bool,
     pub(super) has_shown_line: bool,

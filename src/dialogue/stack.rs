@@ -107,6 +107,8 @@ impl Stack {
     #[inline]
     pub fn render(&mut self, count: u32, template: &str, out: &mut String) -> Outcome<()> {
         let (first, start, mut rest) = (self.top(count as usize)?, out.len(), template);
+        // Room for any int, so that a counter gaining a digit never grows the buffer.
+        out.reserve(template.len() + count as usize * 20);
         for index in first..self.values.len() {
             let at = rest.bytes().position(|byte| byte == PLACEHOLDER as u8).or_damaged()?;
             out.push_str(&rest[..at]);

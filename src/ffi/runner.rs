@@ -4,10 +4,10 @@ use super::handles::{Handle, Kind};
 use super::pointers::{output, outputs};
 use super::result::{CueResult, Failure, Outcome};
 use super::stage::{CueStage, Held, STAGES};
-use super::step::{CUE_STATE_EXIT, CueStep, state_code};
+use super::step::{CUE_STATE_NEXT, CueStep, state_code};
 use super::text::CueStr;
 use super::value::CueValue;
-use crate::{ErrorKind, Node, RunnerId, Ticket};
+use crate::{RunnerId, Ticket};
 
 /// One conversation in progress. It belongs to its stage.
 #[repr(C)]
@@ -35,9 +35,12 @@ impl CueTicket {
 impl CueRunner {
     #[inline(always)]
     fn call(self, call: impl FnOnce(&mut Held, RunnerId, Handle) -> Outcome) -> CueResult {
-        STAGES.call_on_part(self.id, Kind::Runner, |held, handle| {
-            call(held, RunnerId(handle.key), handle)
-        })
+        STAGES.call_on_part(
+            self.id,
+            Kind::Runner,
+            #[inline(always)]
+            |held, handle| call(held, RunnerId(handle.key), handle),
+        )
     }
 }
 
@@ -78,33 +81,15 @@ pub unsafe extern "C" fn cue_runner_load_block(runner: CueRunner, block: CueStr)
 /// On CUE_ERR_SCRIPT, `out` is CUE_KIND_NONE with CUE_STATE_EXIT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_runner_step(runner: CueRunner, out: *mut CueStep) -> CueResult {
-    runner.call(
-        #[inline(always)]
-        |Held { stage, buffers }, id, handle| {
-            // SAFETY: the pointer contract.
-            let out = unsafe { output(out) }?;
-            let (node, state) = match stage.step(id) {
-                Ok(step) => (step.node, step.state),
-                Err(error) => {
-                    if error.kind() == ErrorKind::Script {
-                        out.write(CueStep::blank(CUE_STATE_EXIT));
-                    }
-                    return Err(error.into());
-                }
-            };
-            match node {
-                Node::Line(line) => _ = out.write(CueStep::line(line, state_code(state))),
-                Node::None => buffers.describe_waiting(
-                    stage,
-                    id,
-                    handle,
-                    out.write(CueStep::blank(state_code(state))),
-                )?,
-                node => _ = out.write(buffers.describe_step(id, node, state_code(state), handle)),
-            }
-            Ok(())
-        },
-    )
+    runner.call(|held, id, handle| {
+        // SAFETY: the pointer contract.
+        let out = unsafe { output(out) }?;
+        match held.stage.plain_step(id) {
+            Some(line) => _ = out.write(CueStep::line(line, CUE_STATE_NEXT)),
+            None => held.buffers.step(&mut held.stage, id, handle, out)?,
+        }
+        Ok(())
+    })
 }
 
 /// The CUE_STATE_ constant for what the runner needs next, or CUE_ERR_SCRIPT if it has failed.

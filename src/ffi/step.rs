@@ -7,7 +7,7 @@ use super::result::Outcome;
 use super::runner::CueTicket;
 use super::text::CueStr;
 use super::value::{CUE_CLOCK_GAME, CUE_TYPE_NONE, CueValue, clock_code, type_code};
-use crate::{Choice, Element, Line, LookAhead, Node, RunnerId, Stage, State};
+use crate::{Choice, Element, ErrorKind, Line, LookAhead, Node, RunnerId, Stage, State, Step};
 
 /// Nothing to perform.
 pub const CUE_KIND_NONE: u32 = 0;
@@ -133,7 +133,7 @@ pub(super) fn state_code(state: State) -> u32 {
 
 impl CueStep {
     #[inline(always)]
-    pub(super) fn blank(state: u32) -> Self {
+    fn blank(state: u32) -> Self {
         let empty = CueStr::new("");
         Self {
             kind: CUE_KIND_NONE,
@@ -177,23 +177,23 @@ struct Arrays {
 }
 
 impl Arrays {
-    fn describe(&mut self, node: Node<'_>, state: u32, stage: Handle) -> CueStep {
-        let mut step = CueStep::blank(state);
+    /// Fills in a blank step.
+    fn describe(&mut self, node: Node<'_>, stage: Handle, step: &mut CueStep) {
         match node {
             Node::None => {}
-            Node::Line(line) => step = CueStep::line(line, state),
+            Node::Line(line) => *step = CueStep::line(line, step.state),
             Node::Choice(choice) => {
                 step.kind = CUE_KIND_CHOICE;
-                self.list_options(choice, &mut step);
+                self.list_options(choice, step);
             }
             Node::Command(command) => {
                 (step.kind, step.ticket) =
                     (CUE_KIND_COMMAND, CueTicket::new(stage, command.ticket));
-                self.list_elements(command.element, command.children(), &mut step);
+                self.list_elements(command.element, command.children(), step);
             }
             Node::Call(call) => {
                 (step.kind, step.returns) = (CUE_KIND_CALL, type_code(call.returns));
-                self.list_elements(call.element, std::iter::empty(), &mut step);
+                self.list_elements(call.element, std::iter::empty(), step);
                 if call.default.is_some() {
                     step.default_answer = self.default_answer.insert(CueValue::new(call.default));
                 }
@@ -206,7 +206,6 @@ impl Arrays {
                 }
             }
         }
-        step
     }
 
     fn list_options(&mut self, choice: Choice<'_>, step: &mut CueStep) {
@@ -290,19 +289,43 @@ impl RunnerBuffers {
     }
 
     #[inline(never)]
-    pub fn describe_step(
+    pub fn step(
         &mut self,
+        stage: &mut Stage,
         runner: RunnerId,
-        node: Node<'_>,
-        state: u32,
-        stage: Handle,
-    ) -> CueStep {
-        self.of(runner).step.describe(node, state, stage)
+        handle: Handle,
+        out: &mut MaybeUninit<CueStep>,
+    ) -> Outcome {
+        match stage.step(runner) {
+            Ok(Step { node: Node::Line(line), state }) => {
+                _ = out.write(CueStep::line(line, state_code(state)))
+            }
+            Ok(Step { node: Node::None, state }) => {
+                self.describe_waiting(
+                    stage,
+                    runner,
+                    handle,
+                    out.write(CueStep::blank(state_code(state))),
+                )?;
+            }
+            Ok(Step { node, state }) => self.of(runner).step.describe(
+                node,
+                handle,
+                out.write(CueStep::blank(state_code(state))),
+            ),
+            Err(error) => {
+                if error.kind() == ErrorKind::Script {
+                    out.write(CueStep::blank(CUE_STATE_EXIT));
+                }
+                return Err(error.into());
+            }
+        }
+        Ok(())
     }
 
     /// Repeats what a runner that delivered nothing is still waiting for.
     #[inline]
-    pub fn describe_waiting(
+    fn describe_waiting(
         &mut self,
         stage: &Stage,
         runner: RunnerId,
@@ -333,7 +356,7 @@ impl RunnerBuffers {
         let count = nodes.len();
         ahead.resize_with(count.max(ahead.len()), Arrays::default);
         for ((node, arrays), out) in nodes.zip(ahead).zip(out) {
-            out.write(arrays.describe(node, CUE_STATE_CONTINUE, handle));
+            arrays.describe(node, handle, out.write(CueStep::blank(CUE_STATE_CONTINUE)));
         }
         Ok(count)
     }

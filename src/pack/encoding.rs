@@ -28,8 +28,13 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
+    pub fn peek(&self) -> Option<u8> {
+        self.code.as_bytes().get(self.at).copied()
+    }
+
+    #[inline(always)]
     pub fn byte(&mut self) -> Option<u8> {
-        let byte = *self.code.as_bytes().get(self.at)?;
+        let byte = self.peek()?;
         self.at += 1;
         Some(byte)
     }
@@ -39,6 +44,12 @@ impl<'a> Cursor<'a> {
     pub fn after(&self, skip: Skip) -> usize {
         self.at + skip.0 as usize
     }
+}
+
+/// `text.get(start..end)`, in a form that is always inlined.
+#[inline(always)]
+pub(super) fn slice(text: &str, start: usize, end: usize) -> Option<&str> {
+    Some(text.split_at_checked(end)?.0.split_at_checked(start)?.1)
 }
 
 /// Written operands as a string, to nest them inside another record.
@@ -135,7 +146,7 @@ impl<'a> Operand<'a> for &'a str {
         }
         let start = cursor.at;
         cursor.at = start.checked_add(length)?;
-        cursor.code.get(start..cursor.at)
+        slice(cursor.code, start, cursor.at)
     }
 
     #[inline]

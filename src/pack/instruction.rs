@@ -76,6 +76,11 @@ records! {
     }
 }
 
+impl Instruction<'_> {
+    /// The first byte of [`Self::Say`].
+    pub const SAY: u8 = 1;
+}
+
 records! {
     /// One piece of a command: its own arguments and text come first, then each descendant's.
     enum Part<'a> {

@@ -3,6 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::little_endian::U32;
 
+use super::encoding::slice;
+
 /// A table of names, read in place.
 #[derive(Clone, Copy)]
 pub(crate) struct Names<'a> {
@@ -19,11 +21,11 @@ impl<'a> Names<'a> {
     }
 
     /// The name with this number; empty if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, number: u32) -> &'a str {
         let bounds = self.bounds.get(number as usize..).and_then(<[U32]>::first_chunk);
         bounds
-            .and_then(|[start, end]| self.text.get(start.get() as usize..end.get() as usize))
+            .and_then(|[start, end]| slice(self.text, start.get() as usize, end.get() as usize))
             .unwrap_or_default()
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Event, Stage};
 use crate::arena::{Arena, Key, LAST_GENERATION};
-use crate::dialogue::{Choice, Delivery, LookAhead, Node, Runner, State, Step, Ticket};
+use crate::dialogue::{Choice, Delivery, Line, LookAhead, Node, Runner, State, Step, Ticket};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack;
 use crate::time::{Clock, Nanos};
@@ -101,6 +101,12 @@ impl Stage {
         }
         let node = runners.get(id.0).ok_or_else(stale)?.present(delivery, Some(ticket), tables);
         Ok(Step { node, state: State::Suspend })
+    }
+
+    /// The same as [`Self::step`] where that is one plain line, and otherwise nothing.
+    #[inline(always)]
+    pub(crate) fn plain_step(&mut self, id: RunnerId) -> Option<Line<'_>> {
+        self.runners.get_mut(id.0)?.plain_step(self.pack.tables())
     }
 
     /// What the runner needs next. Ask after suspending, moving or ending it from a command.

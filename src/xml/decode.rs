@@ -106,6 +106,17 @@ impl<'a> Document<'a> {
             None => declared(&self.bytes),
         };
         self.phase = match chosen {
+            Ok(encoding)
+                if encoding.is_ascii_compatible()
+                    && self.text().iter().take(4).any(|byte| *byte == 0) =>
+            {
+                let hint = "if it is UTF-16, save it with a byte-order mark or set the `encoding` \
+                            option to `utf-16le` or `utf-16be`";
+                let message =
+                    format!("this file has zero bytes in it, so it is not {}", encoding.name());
+                faults.abandon(Code::WrongEncoding, Span::default(), message, hint);
+                Phase::Refused
+            }
             Ok(encoding) if encoding == UTF_8 => Phase::Checking { checked: 0 },
             Ok(encoding) => self.decoding(encoding),
             Err(label) => {

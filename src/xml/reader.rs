@@ -459,10 +459,8 @@ impl<'a> Reader<'a> {
                 | SyntaxError::UnclosedDoubleQuotedAttributeValue),
             )) => {
                 let start = failed_at + 1;
-                let length = self.text[start..]
-                    .iter()
-                    .take_while(|byte| byte.is_ascii_alphanumeric())
-                    .count();
+                let length =
+                    self.text[start..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
                 if length > 0 && syntax != SyntaxError::UnclosedTag {
                     unclosed_quote(Span::sized(start, length), faults);
                 } else {

@@ -63,13 +63,6 @@ impl Survey {
             [b']', ..] => self.has_cdata_end = true,
             [0xef, _, 0xbe | 0xbf, ..] => forbidden(0xffc0 | u32::from(rest[2] & 0x3f), at, faults),
             [0xef, ..] => {}
-            [0, ..] if at < 4 => {
-                let hint = "if it is UTF-16, save it with a byte-order mark or set the `encoding` \
-                            option to `utf-16le` or `utf-16be`";
-                let message = "this file has zero bytes in it, so it is not UTF-8 text";
-                faults.abandon(Code::WrongEncoding, Span::default(), message, hint);
-                (self.offset, self.mended) = (text.len(), Some(Vec::new()));
-            }
             _ => forbidden(rest[0].into(), at, faults),
         }
     }

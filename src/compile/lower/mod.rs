@@ -47,7 +47,7 @@ enum Frame {
     Wrapper {
         name: Span,
         is_leaf: bool,
-        has_content: bool,
+        has_attributes: bool,
     },
     /// Already read, or already reported.
     Skipped,
@@ -171,7 +171,7 @@ impl<'a> Lower<'a> {
     fn close(&mut self) {
         self.end_chain();
         match self.state.frames.pop() {
-            Some(Frame::Wrapper { name, is_leaf: true, has_content: true }) => self.unread(name),
+            Some(Frame::Wrapper { name, is_leaf: true, has_attributes: true }) => self.unread(name),
             Some(Frame::Block) => self.to.emit(Instruction::End),
             Some(Frame::Body { exits, chain, may_continue }) => {
                 self.close_body(exits, chain, may_continue)
@@ -185,8 +185,8 @@ impl<'a> Lower<'a> {
     fn text(&mut self, text: &str, at: usize) {
         let hint = match self.state.frames.last_mut() {
             Some(Frame::Skipped) => return,
-            Some(Frame::Wrapper { has_content, .. }) if self.options.is_foreign() => {
-                return *has_content = true;
+            Some(&mut Frame::Wrapper { name, .. }) if self.options.is_foreign() => {
+                return self.unread(name);
             }
             None | Some(Frame::Wrapper { .. }) => {
                 "put it in a `<say>` inside a block, or in a `<!-- comment -->`"

@@ -26,8 +26,12 @@ impl Lower<'_> {
         {
             self.node_outside(tag, parent);
         } else {
-            let has_content = tag.attributes().len() > 0;
-            self.state.frames.push(Frame::Wrapper { name: tag.span(), is_leaf: true, has_content });
+            let has_attributes = tag.attributes().len() > 0;
+            self.state.frames.push(Frame::Wrapper {
+                name: tag.span(),
+                is_leaf: true,
+                has_attributes,
+            });
         }
     }
 
@@ -56,7 +60,7 @@ impl Lower<'_> {
         }
     }
 
-    /// Reports an element outside the blocks that holds data but no elements.
+    /// Reports an element outside the blocks whose text or attributes nothing reads.
     pub(super) fn unread(&mut self, span: Span) {
         let name = String::from_utf8_lossy(&self.to.text[span.range()]);
         let known = Declaration::NAMES.iter().copied().chain([self.options.block.as_str()]);
@@ -74,7 +78,7 @@ impl Lower<'_> {
                 let hint = "only blocks and declarations are read; check the `block` option";
                 self.to.build.warn_once(
                     span,
-                    format!("`<{name}>` is outside any block, and is ignored"),
+                    format!("what `<{name}>` says is outside any block, and is ignored"),
                     hint,
                 );
             }
