@@ -1,0 +1,29 @@
+<!-- What the story remembers, and what it asks of the game. -->
+<dialogue>
+  <var name="matches" value="3"/>
+  <var name="coins" value="2"/>
+  <var name="bell" value="0"/>            <!-- The ferry comes at the third. -->
+  <var name="oil" value="0.0"/>           <!-- In cups. The lantern needs one. -->
+  <var name="trust" value="0"/>           <!-- Mina's, in the player. -->
+  <var name="hasPane" value="false"/>
+  <var name="knowsTruth" value="false"/>
+  <var name="passenger" value=""/>        <!-- His name, once someone has said it. -->
+
+  <command name="sound"><param name="name"/></command>
+  <command name="portrait" exec="parallel">
+    <param name="who"/>
+    <param name="mood" default="calm"/>
+  </command>
+  <command name="give">
+    <param name="item"/>
+    <param name="amount" type="int" default="1"/>
+  </command>
+  <command name="fade" suspend="true">
+    <param name="to"/>
+    <param name="seconds" type="float" default="1"/>
+  </command>
+  <command name="ending"><param name="title"/></command>
+
+  <function name="playerName" returns="string" default="Wren"/>
+  <function name="hasItem" returns="bool" default="true"><param name="item"/></function>
+</dialogue>
