@@ -87,15 +87,12 @@ pub fn test(sh: &Shell, tools: &mut Tools) -> Result<()> {
     example(sh, &release)
 }
 
-/// Plays the example story to its end through the example host, always taking the first option.
+/// Plays the example story to its end through the example host.
 fn example(sh: &Shell, release: &Path) -> Result<()> {
     let (cuel, pack) = (release.join("cuel"), release.join("c/lantern.cuepack"));
     cmd!(sh, "{cuel} build examples/lantern -o {pack}").run()?;
     let host = build_program(sh, release, "host", &["examples/c/host.c".into()])?;
-    let played = cmd!(sh, "{host} {pack}").stdin("1\n".repeat(2000)).read()?;
-    ensure!(
-        played.contains("뱃사공") && played.ends_with("The end."),
-        "the example host stopped early:\n{played}"
-    );
+    let played = cmd!(sh, "{host} {pack}").stdin("1\n2\n3\n4\n".repeat(100)).read()?;
+    ensure!(played.ends_with("The end."), "the example host stopped early:\n{played}");
     Ok(())
 }

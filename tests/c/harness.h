@@ -1,0 +1,40 @@
+// What the C tests share.
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include "cuelight.h"
+
+#define TEXT(str) (int)(str).len, (str).ptr
+
+// Both note a failure and carry on, so that one run shows them all.
+#define CHECK(condition) check((condition), #condition, __FILE__, __LINE__)
+#define GIVES(expected, call) gives((expected), (call), #call, __FILE__, __LINE__)
+#define OK(call) GIVES(CUE_OK, call)
+
+#define RUN(test) run(test, #test)
+
+void check(int holds, const char *what, const char *file, int line);
+void gives(CueResult expected, CueResult found, const char *what, const char *file, int line);
+void run(void (*test)(void), const char *name);
+
+CueStr str(const char *text);
+int equals(CueStr found, const char *expected);
+int message_has(CueStage stage, const char *part);
+CueSourceDesc source_of(const char *xml);
+CuePack compile(const char *xml);
+
+// A stage that alone keeps its pack alive, and a runner at the block "a".
+typedef struct {
+    CueStage stage;
+    CueRunner runner;
+} Scene;
+Scene open_scene(const char *xml);
+CueStep step(CueRunner runner);
+uint32_t state(CueRunner runner);
+
+void test_story(const char *transcript_path);
+void test_packs(void);
+void test_handles(void);
+void test_runners(void);
+
+#endif

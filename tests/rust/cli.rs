@@ -1,0 +1,168 @@
+use std::ffi::OsStr;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::common::{block, path};
+
+pub struct Output {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn cuel(folder: &Path, arguments: &[impl AsRef<OsStr>]) -> Output {
+    let output = Command::new(env!("CARGO_BIN_EXE_cuel"))
+        .current_dir(folder)
+        .args(arguments)
+        .output()
+        .unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Output { status: output.status.code().unwrap(), out, err }
+}
+
+fn run(folder: impl AsRef<Path>, line: &str) -> Output {
+    cuel(folder.as_ref(), &line.split(' ').collect::<Vec<_>>())
+}
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn json_play_numbers_its_steps() {
+    let output = run(
+        path("tests/stories"),
+        "play match.xml --json --start 2 --choose 1 --answer hasItem=true",
+    );
+    let expected = r#"{"step":1,"kind":"command","name":"giveCoin","args":{"amount":3}}
+{"step":1,"kind":"line","who":"Mina","text":"That makes 8 coins."}
+{"step":2,"kind":"move","block":"1"}
+{"step":2,"kind":"line","who":"Mina","text":"The lantern is out again."}
+{"step":3,"kind":"call","name":"hasItem","args":{"item":"match"},"answer":true}
+{"step":3,"kind":"choice","options":[{"text":"Sell her a match","enabled":true},{"text":"Walk on","enabled":true}]}
+{"step":4,"kind":"line","who":"Mina","text":"Mind the dark."}
+{"step":5,"kind":"exit"}
+"#;
+    assert_eq!((output.status, output.out.as_str(), output.err.as_str()), (0, expected, ""));
+}
+
+#[test]
+fn play_stops_when_the_picks_or_the_lines_run_out() {
+    let stories = path("tests/stories");
+    let output = run(&stories, "play match.xml --choose=");
+    assert_eq!((output.status, output.out.lines().last()), (0, Some("* [1] Walk on")));
+    assert_eq!(
+        run(&stories, "play match.xml --stop-after 1").out,
+        "Mina: The lantern is out again.\n"
+    );
+}
+
+#[test]
+fn source_options_come_from_the_command_line() {
+    let output = run(
+        path("tests/stories"),
+        "play foreign/scenes.xml --block scene --key index --unknown command --start 7",
+    );
+    assert_eq!(output.out, "뱃사공: 강 건너는 조용하지.\n--\n(end)\n");
+}
+
+#[test]
+fn the_exit_status_tells_content_from_call() {
+    for (line, status, message) in [
+        ("check match.xml", 0, ""),
+        ("check faults.xml", 1, "faults.xml:4:23: error[raw-ampersand]"),
+        ("play failures.xml", 1, "failures.xml:6: division by zero"),
+        ("check absent.xml", 2, "cannot read absent.xml"),
+        ("check .", 2, "several .cueproj"),
+        ("play match.xml --start 3", 2, "there is no block `3`"),
+        ("play match.xml --choose 2", 2, "there is no option 2"),
+        ("play choices.xml --choose 1", 2, "option 1 is disabled"),
+        ("play match.xml --answer hasItme=true", 2, "no function `hasItme`"),
+        ("play match.xml --answer hasItem=3", 2, "returns bool"),
+        ("play values.xml", 2, "--answer roll=VALUE"),
+        ("build match.xml", 2, "--output"),
+    ] {
+        let output = run(path("tests/stories"), line);
+        assert!(
+            output.status == status && output.err.contains(message),
+            "{line}: {} {}",
+            output.status,
+            output.err
+        );
+    }
+}
+
+#[test]
+fn a_folder_is_read_in_path_order_without_hidden_files() {
+    let says = |text: &str| format!("<block><say>{text}</say></block>");
+    let files = [
+        ("b.XML", says("third")),
+        ("a/z.xml", says("second")),
+        ("a/y.xml", says("first")),
+        ("._b.xml", "\0".into()),
+        ("notes.txt", "<".into()),
+    ];
+    let project = folder(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    for (number, text) in [(1, "first"), (2, "second"), (3, "third")] {
+        assert!(
+            run(&project, &format!("play . --key= --start {number}"))
+                .out
+                .starts_with(&format!(": {text}"))
+        );
+    }
+}
+
+#[test]
+fn diagnostics_name_a_path_that_works_from_the_current_folder() {
+    let project = folder(&[
+        ("game/p.cueproj", "<project><source path='.\\text'/></project>"),
+        ("game/text/a.xml", "<say/>"),
+    ]);
+    let output = run(&project, "check game");
+    let place = output.err.split(':').next().unwrap();
+    assert!(project.path().join(place).is_file(), "{}", output.err);
+}
+
+#[test]
+fn a_pack_is_the_same_from_anywhere_and_plays_as_its_source() {
+    let (out, lantern) = (folder(&[]), path("examples/lantern"));
+    let [first, second] = ["one.cuepack", "new/two.cuepack"].map(|name| out.path().join(name));
+    assert_eq!(
+        cuel(&lantern, &[OsStr::new("build"), ".".as_ref(), "-o".as_ref(), first.as_ref()]).status,
+        0
+    );
+    assert_eq!(
+        cuel(out.path(), &[OsStr::new("build"), lantern.as_ref(), "-o".as_ref(), second.as_ref()])
+            .status,
+        0
+    );
+    assert_eq!(fs::read(first).unwrap(), fs::read(second).unwrap());
+    let baked = run(&out, "play one.cuepack --choose 0,1,0,0").out;
+    assert!(
+        baked.contains("Jun, eighteen") && baked == run(lantern, "play . --choose 0,1,0,0").out
+    );
+}
+
+#[test]
+fn a_failed_build_loses_nothing() {
+    let project = folder(&[("good.xml", &block("")), ("bad.xml", &block("<sey/>"))]);
+    assert_eq!(run(&project, "build good.xml -o out.cuepack").status, 0);
+    let before = fs::read(project.path().join("out.cuepack")).unwrap();
+    assert_eq!(run(&project, "build bad.xml -o out.cuepack").status, 1);
+    assert_eq!(run(&project, "build good.xml -o good.xml").status, 2);
+    assert_eq!(fs::read(project.path().join("out.cuepack")).unwrap(), before);
+    assert_eq!(fs::read_to_string(project.path().join("good.xml")).unwrap(), block(""));
+    assert_eq!(fs::read_dir(project.path()).unwrap().count(), 3);
+
+    fs::write(project.path().join("out.cuepack"), &before[..before.len() - 1]).unwrap();
+    let output = run(&project, "check out.cuepack");
+    assert!(output.status == 1 && output.err.contains("bytes long"), "{}", output.err);
+}

@@ -1,0 +1,19 @@
+//! The tests of the Rust API and of `cuel`, as one program so that they link once.
+
+mod allocations;
+#[cfg(feature = "cli")]
+mod cli;
+mod common;
+mod diagnostics;
+mod docs;
+mod keys;
+mod lantern;
+mod limits;
+mod look_ahead;
+mod packs;
+mod runners;
+mod slices;
+mod sources;
+mod step_rules;
+#[cfg(feature = "cli")]
+mod stories;
