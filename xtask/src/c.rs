@@ -49,7 +49,10 @@ pub fn lint(sh: &Shell, tools: &mut Tools) -> Result<()> {
 pub fn build_library(sh: &Shell) -> Result<PathBuf> {
     cmd!(sh, "cargo build --locked --release").run()?;
     let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    Ok(sh.current_dir().join(target).join("release"))
+    let release = sh.current_dir().join(target).join("release");
+    // Cargo points this at its debug folder, where a C program would find an older library.
+    sh.set_var("LD_LIBRARY_PATH", &release);
+    Ok(release)
 }
 
 /// Links the `.c` files among `sources` against the shared library.
