@@ -17,6 +17,7 @@
 //! ```
 
 mod arena;
+mod camera;
 mod compile;
 mod diagnostic;
 mod dialogue;
@@ -26,6 +27,7 @@ pub mod limits;
 mod pack;
 mod queue;
 mod random;
+mod ranges;
 mod scan;
 mod span;
 mod stage;
@@ -34,6 +36,10 @@ mod time;
 mod value;
 mod xml;
 
+pub use camera::{
+    Blend, CameraRequest, Claim, EndReason, Layer, Name, Pose, Shake, Shot, TokenChange, TokenId,
+    TokenState, ViewState,
+};
 pub use compile::{Compiler, ProjectSource, Report, Source, SourceOptions, Unknown, compile};
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialogue::{
@@ -41,7 +47,7 @@ pub use dialogue::{
     Suspension, Ticket,
 };
 pub use error::{Error, ErrorKind, Result};
-pub use pack::Pack;
-pub use stage::{Event, RunnerId, Stage};
+pub use pack::{Curve, Pack, Priority};
+pub use stage::{Event, Owner, RunnerId, Stage};
 pub use time::Clock;
 pub use value::{Type, Value};

@@ -25,6 +25,11 @@ impl<T: Ord + Copy> Queue<T> {
         self.heap.push(Reverse(entry));
     }
 
+    /// Every entry, live or not, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        self.heap.iter().map(|entry| entry.0)
+    }
+
     /// The least entry, live or not.
     #[inline]
     pub fn peek(&self) -> Option<T> {

@@ -7,6 +7,7 @@ use rand_pcg::rand_core::Rng;
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
     Dialogue = 1,
+    Camera = 2,
 }
 
 pub(crate) struct Random(Pcg32);

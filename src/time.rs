@@ -1,7 +1,7 @@
 //! The two clocks that a host advances, counted in whole nanoseconds so that sums never drift.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits;
+use crate::error::Result;
+use crate::ranges::Range;
 
 /// Which of a stage's two clocks to go by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,17 +30,11 @@ const TOLERANCE: Nanos = 1000;
 /// Checks a length of time from a host or a script. `what` names it in the error.
 #[inline]
 pub(crate) fn nanos(seconds: f64, what: &str) -> Result<Nanos> {
-    if (0.0..=limits::SECONDS).contains(&seconds) {
-        Ok((seconds * 1e9 + 0.5) as Nanos)
-    } else {
-        let message =
-            format!("{what} must be from 0 to {} seconds, not {seconds}", limits::SECONDS);
-        Err(Error::new(ErrorKind::InvalidArgument, message))
-    }
+    Range::SECONDS.check(seconds, what).map(|seconds| (seconds * 1e9 + 0.5) as Nanos)
 }
 
 /// A reading of both clocks.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Now([Nanos; 2]);
 
 impl Now {
@@ -50,7 +44,16 @@ impl Now {
     }
 
     pub fn advance(&mut self, game: Nanos, real: Nanos) {
-        self.0 = [self.0[0].saturating_add(game), self.0[1].saturating_add(real)];
+        *self = self.plus(Self([game, real]));
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self([0, 1].map(|clock| self.0[clock].saturating_add(other.0[clock])))
+    }
+
+    /// How far each clock has moved.
+    pub fn since(self, earlier: Self) -> Self {
+        Self([0, 1].map(|clock| self.0[clock] - earlier.0[clock]))
     }
 
     /// The reading of `clock` once `delay` has passed.

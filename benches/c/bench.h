@@ -4,9 +4,10 @@
 
 #include "cuelight.h"
 
-// Calls to malloc, calloc and realloc so far, the library's included. Only counted with glibc.
+// Calls to malloc, calloc and realloc so far, the library's included.
 extern size_t allocations;
-extern const int counts_allocations;
+// Gives -1 where they cannot be counted.
+long allocations_since(size_t earlier);
 
 double nanoseconds(void);
 void require(CueResult result);
@@ -16,5 +17,7 @@ CueStage open_stage(const uint8_t *bytes, size_t length);
 void time_lines(const char *pack_path, long lines);
 void time_first_line(const char *pack_path);
 void time_compile(const char *xml_path);
+void time_tokens(long waiters);
+void time_frames(void);
 
 #endif

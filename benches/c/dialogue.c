@@ -38,7 +38,7 @@ void time_lines(const char *pack_path, long lines) {
     double began = nanoseconds();
     play(runner, lines, &dice);
     double each = (nanoseconds() - began) / (double)lines;
-    printf("%f %ld %zu\n", each, counts_allocations ? (long)(allocations - allocated) : -1, text);
+    printf("%f %ld %zu\n", each, allocations_since(allocated), text);
 }
 
 // Prints nanoseconds to read the file, and from the same start to the first line.

@@ -10,7 +10,9 @@
 size_t allocations;
 
 #ifdef __GLIBC__
-const int counts_allocations = 1;
+long allocations_since(size_t earlier) {
+    return (long)(allocations - earlier);
+}
 
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
@@ -31,7 +33,10 @@ void *realloc(void *old, size_t size) {
     return __libc_realloc(old, size);
 }
 #else
-const int counts_allocations = 0;
+long allocations_since(size_t earlier) {
+    (void)earlier;
+    return -1;
+}
 #endif
 
 double nanoseconds(void) {
@@ -71,6 +76,10 @@ int main(int argc, char **argv) {
         time_first_line(argv[2]);
     } else if (argc == 3 && !strcmp(argv[1], "compile")) {
         time_compile(argv[2]);
+    } else if (argc == 3 && !strcmp(argv[1], "tokens")) {
+        time_tokens(strtol(argv[2], NULL, 10));
+    } else if (argc == 3 && !strcmp(argv[1], "frames")) {
+        time_frames();
     } else {
         return 2;
     }

@@ -1,12 +1,14 @@
 //! Measures Cuelight beside its peers and beside the least that each job could cost. Machines are
 //! noisy, so each ratio compares the best of several rounds that were run turn about.
 
+mod cameras;
 mod compiling;
 mod playing;
 mod story;
 mod table;
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
@@ -15,12 +17,13 @@ use anyhow::{Context, Result, ensure};
 const ROUNDS: usize = 7;
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 5] = [
+const GROUPS: [(&str, Group); 6] = [
     ("lines", playing::lines),
     ("open", playing::first_line),
     ("compile", compiling::large),
     ("shapes", compiling::shapes),
     ("cuel", compiling::command_line),
+    ("cameras", cameras::tokens),
 ];
 
 struct Bench {
@@ -32,8 +35,13 @@ struct Bench {
 
 impl Bench {
     /// Runs the C host and returns the figures that it printed.
-    fn c<const N: usize>(&self, job: &str, file: &Path, rest: &[&str]) -> Result<[f64; N]> {
-        let output = Command::new(&self.host).arg(job).arg(file).args(rest).output()?;
+    fn c<const N: usize>(
+        &self,
+        job: &str,
+        subject: impl AsRef<OsStr>,
+        rest: &[&str],
+    ) -> Result<[f64; N]> {
+        let output = Command::new(&self.host).arg(job).arg(subject).args(rest).output()?;
         ensure!(
             output.status.success(),
             "{job} failed: {}",

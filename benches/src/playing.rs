@@ -45,7 +45,7 @@ fn play(pack: &Pack, mut lines: usize) -> Result<usize> {
 
 /// Nanoseconds per line, allocations and bytes of text, through the C ABI.
 pub fn play_in_c(bench: &Bench, pack: &Pack) -> Result<[f64; 3]> {
-    bench.c("lines", &bench.file("lines.cuepack", pack.bytes())?, &[&TIMED.to_string()])
+    bench.c("lines", bench.file("lines.cuepack", pack.bytes())?, &[&TIMED.to_string()])
 }
 
 pub fn lines(bench: &Bench) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Reading a tag's attributes by name and by type, with an error for each that does not fit.
 
 use crate::diagnostic::{Code, Faults};
+use crate::error::Error;
+use crate::ranges::Range;
 use crate::suggest;
 use crate::value::{Type, Value};
 use crate::xml::{Attribute, Excerpt, Tag};
@@ -69,18 +71,31 @@ pub(super) fn keyword<T: Copy, const N: usize>(
     name: impl Fn(T) -> &'static str,
     faults: &mut Faults,
 ) -> Option<T> {
-    let word = given?.trim();
-    let found = all.into_iter().find(|value| name(*value).eq_ignore_ascii_case(word.text));
+    word(given?, &all.map(name), faults).map(|index| all[index])
+}
+
+/// Which of `known` is written, in any case.
+pub(super) fn word(written: Excerpt<'_>, known: &[&str], faults: &mut Faults) -> Option<usize> {
+    let word = written.trim();
+    let found = known.iter().position(|name| name.eq_ignore_ascii_case(word.text));
     if found.is_none() {
-        not_a_keyword(word, &all.map(name), faults);
+        let message = format!("`{}` is not a value that this attribute takes", word.text);
+        faults.error(Code::InvalidValue, word.span(), message, suggest::one_of(word.text, known));
     }
     found
 }
 
-#[cold]
-fn not_a_keyword(word: Excerpt<'_>, known: &[&str], faults: &mut Faults) {
-    let message = format!("`{}` is not a value that this attribute takes", word.text);
-    faults.error(Code::InvalidValue, word.span(), message, suggest::one_of(word.text, known));
+/// Whether a number that was `written` is in its range. If not, that is reported.
+pub(super) fn within(range: Range, number: f64, written: Excerpt<'_>, faults: &mut Faults) -> bool {
+    let report = |error: Error| {
+        faults.error(
+            Code::InvalidValue,
+            written.span(),
+            error.message(),
+            "give a number in that range",
+        )
+    };
+    range.check(number, "this").map_err(report).is_ok()
 }
 
 #[inline]

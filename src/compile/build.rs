@@ -1,5 +1,6 @@
 //! The pack under construction, and what must be remembered across blocks and files to check it.
 
+use super::flow::Flow;
 use super::recent::Recent;
 use crate::diagnostic::{Code, Faults, LineCounter};
 use crate::pack::{Block, NameSet, PackWriter, block_id};
@@ -25,6 +26,7 @@ struct Forward {
 pub(super) struct Build {
     pub out: PackWriter,
     pub faults: Faults,
+    pub flow: Flow,
     pub recent_words: Recent,
     pub recent_variables: Recent,
     /// The word that names the source being read.
@@ -83,6 +85,7 @@ impl Build {
     /// Starts the code of a block here.
     pub fn define_block(&mut self, id: &str, span: Span, line: u32) {
         let number = self.out.block_number(id);
+        self.flow.block = number;
         let Block { file, line: first_line, .. } = self.out.blocks[number as usize];
         if first_line != 0 {
             let first = Place { file: file.get(), line: first_line.get() };
@@ -131,6 +134,7 @@ impl Build {
                 *budget = budget.saturating_sub(blocks.len() * 16);
             }
         }
+        self.flow.check_effects(blocks.len(), &mut self.faults);
         true
     }
 

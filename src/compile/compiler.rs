@@ -219,7 +219,8 @@ impl<'a> Compiler<'a> {
                 self.begin(Phase::Declaring(Box::default()))
             }
             Phase::Declaring(_) if self.current == self.files.len() => {
-                self.begin(Phase::Lowering(Box::default()))
+                self.declared.finish(&mut self.build);
+                self.begin(Phase::Lowering(Box::default()));
             }
             Phase::Lowering(_) if self.current == self.files.len() => self.phase = Phase::Linking,
             Phase::Preparing | Phase::Declaring(_) | Phase::Lowering(_) => {

@@ -6,6 +6,7 @@ mod compiler;
 mod declare;
 mod emitter;
 mod expression;
+mod flow;
 mod lexer;
 mod lower;
 mod operators;

@@ -38,6 +38,9 @@ elements! {
         Fallback = "fallback",
         Wait = "wait",
         Suspend = "suspend",
+        Camera = "camera",
+        Shot = "shot",
+        Shake = "shake",
     }
 }
 
@@ -47,6 +50,7 @@ elements! {
         Var = "var",
         Command = "command",
         Function = "function",
+        Cameras = "cameras",
     }
 }
 

@@ -48,6 +48,7 @@ codes! {
     UnknownBlock = "unknown-block",
     UnknownVariable = "unknown-variable",
     UnknownFunction = "unknown-function",
+    UnknownReference = "unknown-reference",
     MalformedExpression = "malformed-expression",
     UnmatchedBrace = "unmatched-brace",
     WrongType = "wrong-type",

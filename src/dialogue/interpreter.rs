@@ -9,7 +9,7 @@ use super::stack::too_long;
 use super::trouble::{OrDamaged, Outcome, Trouble};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::pack::{Cursor, Exec, Instruction, Tables};
+use crate::pack::{CameraAction, Cursor, Exec, Instruction, Tables};
 use crate::span::Span;
 use crate::time::{self, Clock, Nanos};
 use crate::value::{Type, Value};
@@ -42,12 +42,22 @@ pub(crate) enum Delivery<'p> {
     Suspension {
         wait: Option<(Nanos, Clock)>,
     },
+    Camera {
+        action: CameraAction,
+        content: &'p str,
+        line: u32,
+    },
 }
 
 impl Delivery<'_> {
     #[inline]
     pub fn suspends(&self) -> bool {
         matches!(self, Self::Suspension { .. } | Self::Command { suspends: true, .. })
+    }
+
+    #[inline]
+    pub fn concerns_stage(&self) -> bool {
+        self.suspends() || matches!(self, Self::Camera { .. })
     }
 }
 
@@ -98,8 +108,7 @@ impl Runner {
         tables: &'a Tables<'a>,
     ) -> Node<'a> {
         let work = self.work.as_deref();
-        let element =
-            |name, content| Element::new(name, content, tables, work.map(|work| &work.arguments));
+        let element = |name, content| self.element(name, content, tables);
         match (delivery, ticket) {
             (Delivery::Line { line, is_built: false }, _) => Node::Line(line),
             (Delivery::Line { line, .. }, _) => {
@@ -116,8 +125,22 @@ impl Runner {
                 ticket,
                 wait: wait.map(|(nanos, clock)| (time::seconds(nanos), clock)),
             }),
+            (Delivery::Camera { action, content, .. }, _) => {
+                Node::Camera(element(action.name(), content))
+            }
             (Delivery::Nothing | Delivery::Suspension { .. }, _) => Node::None,
         }
+    }
+
+    /// The arguments of the node just delivered.
+    #[inline]
+    pub fn element<'a>(
+        &'a self,
+        name: &'a str,
+        content: &'a str,
+        tables: &'a Tables<'a>,
+    ) -> Element<'a> {
+        Element::new(name, content, tables, self.work.as_ref().map(|work| &work.arguments))
     }
 
     #[inline(always)]
@@ -176,6 +199,11 @@ impl Runner {
                     self.performed(exec, code.at);
                     return Ok(Delivery::Suspension { wait: Some((nanos, clock)) });
                 }
+                I::Camera { action, exec, line, values, content } => {
+                    self.take_arguments(values)?;
+                    self.direct(action, exec, code.at);
+                    return Ok(Delivery::Camera { action, content, line });
+                }
                 I::Suspend { exec } => {
                     self.performed(exec, code.at);
                     return Ok(Delivery::Suspension { wait: None });
@@ -189,15 +217,13 @@ impl Runner {
                         .transfer(block, Some(code.at), tables, memory)
                         .map_err(|t| t.at(line));
                 }
-                I::End | I::Return => {
-                    match self.work.as_mut().and_then(|work| work.callers.pop()) {
-                        Some(Caller { at, block }) => {
-                            (self.at, self.block, self.phase) = (at, block, Phase::Moved);
-                            return Ok(Delivery::Nothing);
-                        }
-                        None => return Ok(self.finish(start)),
+                I::End | I::Return => match self.work.as_mut().and_then(|work| work.leave_call()) {
+                    Some(Caller { at, block }) => {
+                        (self.at, self.block, self.phase) = (at, block, Phase::Moved);
+                        return Ok(Delivery::Nothing);
                     }
-                }
+                    None => return Ok(self.finish(start)),
+                },
                 I::Exit => return Ok(self.finish(start)),
 
                 I::Gate | I::Body | I::Id { .. } => {}
@@ -286,6 +312,19 @@ impl Runner {
         (self.at, self.delivered) = (end as u32, end as u32);
         self.after_parallel = exec == Exec::Parallel;
         self.phase = if exec == Exec::Single { Phase::Resting } else { Phase::Running };
+    }
+
+    fn direct(&mut self, action: CameraAction, exec: Option<Exec>, end: usize) {
+        let Work { scopes, callers, .. } = self.work();
+        match action {
+            CameraAction::Open => scopes.push(callers.len()),
+            CameraAction::Close => _ = scopes.pop(),
+            _ => {}
+        }
+        match exec {
+            Some(exec) => self.performed(exec, end),
+            None => (self.at, self.phase) = (end as u32, Phase::Running),
+        }
     }
 
     fn rest(&mut self) -> Delivery<'static> {
@@ -379,6 +418,11 @@ impl Runner {
         )))
     }
 
+    /// Fails for a reason of the stage's, at a line counted from the start of the block.
+    pub fn fail_at(&mut self, line: u32, message: &str, tables: &Tables<'_>) -> Error {
+        self.fail(Trouble::new(message).at(line), tables)
+    }
+
     #[cold]
     fn fail(&mut self, trouble: Trouble, tables: &Tables<'_>) -> Error {
         let ((message, line), block) = (*trouble.0, tables.blocks[self.block as usize]);
@@ -392,6 +436,13 @@ impl Runner {
 }
 
 impl Work {
+    #[inline]
+    fn leave_call(&mut self) -> Option<Caller> {
+        let caller = self.callers.pop()?;
+        self.close_scopes_from(self.callers.len() + 1);
+        Some(caller)
+    }
+
     fn offer(&mut self, mut option: Offered, id: &str, values: u32, template: &str) -> Outcome<()> {
         let (start, menu) = (self.menu.text.len(), &mut self.menu);
         self.stack.render(values, template, &mut menu.text)?;

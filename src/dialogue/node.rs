@@ -33,7 +33,7 @@ pub enum State {
     Next,
     /// Pick an option, then call again.
     Choose,
-    /// Call again once every ticket has been resumed.
+    /// Call again once every ticket has been resumed, and any camera that it waits for is granted.
     Suspend,
     /// The conversation is over, or has not begun.
     Exit,
@@ -55,6 +55,8 @@ pub enum Node<'a> {
     Call(Call<'a>),
     /// The script has reached `<wait>` or `<suspend>`.
     Suspension(Suspension),
+    /// `camera`, `/camera`, `shot` or `shake`. The stage has performed it; it is here for logs.
+    Camera(Element<'a>),
 }
 
 /// A line of dialogue. What the script leaves out is empty.

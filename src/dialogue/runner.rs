@@ -40,7 +40,9 @@ pub(crate) struct Runner {
     pub(super) phase: Phase,
     pub(super) after_parallel: bool,
     pub(super) has_shown_line: bool,
+    /// It waits for a ticket, or the stage is holding it.
     pub(super) is_suspended: bool,
+    is_held: bool,
     pub(super) work: Option<Box<Work>>,
 }
 
@@ -56,6 +58,8 @@ pub(super) struct Caller {
 pub(super) struct Work {
     pub stack: Stack,
     pub callers: Vec<Caller>,
+    /// For each open `<camera>`, how many calls deep it was opened.
+    pub scopes: Vec<usize>,
     pub tickets: Vec<Ticket>,
     pub alternatives: Vec<Alternative>,
     /// The blocks entered as the fuel ran low.
@@ -65,6 +69,14 @@ pub(super) struct Work {
     pub line: String,
     pub arguments: Stack,
     pub menu: Menu,
+}
+
+impl Work {
+    /// Leaves the scopes that were opened `depth` or more calls deep.
+    #[inline]
+    pub fn close_scopes_from(&mut self, depth: usize) {
+        while self.scopes.pop_if(|opened| *opened >= depth).is_some() {}
+    }
 }
 
 impl Runner {
@@ -79,12 +91,6 @@ impl Runner {
             (limits::STEP_INSTRUCTIONS, false, false);
     }
 
-    /// Starts afresh at a block, dropping whatever was under way.
-    pub fn load(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
-        self.exit();
-        self.go_to(block, tables, memory);
-    }
-
     /// Does what `<goto>` would: calls and tickets stand, and a step under way goes on.
     pub fn go_to(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
         if !matches!(self.phase, Phase::Moved | Phase::Running | Phase::Asking(_)) {
@@ -97,6 +103,7 @@ impl Runner {
     #[inline]
     pub(super) fn enter(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
         if let Some(work) = &mut self.work {
+            work.close_scopes_from(work.callers.len());
             work.stack.clear();
             work.alternatives.clear();
             work.menu.is_open = false;
@@ -111,9 +118,10 @@ impl Runner {
     pub fn exit(&mut self) {
         if let Some(work) = &mut self.work {
             work.callers.clear();
+            work.scopes.clear();
             work.tickets.clear();
         }
-        (self.phase, self.is_suspended) = (Phase::Ended, false);
+        (self.phase, self.is_suspended, self.is_held) = (Phase::Ended, false, false);
     }
 
     #[inline]
@@ -211,11 +219,29 @@ impl Runner {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         tickets.push(ticket);
-        (self.is_suspended, self.fuel) = (true, limits::STEP_INSTRUCTIONS);
-        if self.phase == Phase::Resting {
-            self.phase = Phase::Closing;
-        }
+        self.update_suspension();
         Ok(())
+    }
+
+    /// Suspends or frees the runner for a reason of the stage's, which no ticket stands for.
+    pub fn hold(&mut self, is_held: bool) {
+        self.is_held = is_held;
+        self.update_suspension();
+    }
+
+    fn update_suspension(&mut self) {
+        self.is_suspended = self.is_held || !self.tickets().is_empty();
+        if self.is_suspended {
+            self.fuel = limits::STEP_INSTRUCTIONS;
+            if self.phase == Phase::Resting {
+                self.phase = Phase::Closing;
+            }
+        }
+    }
+
+    /// How many `<camera>`s it is inside.
+    pub fn open_scopes(&self) -> usize {
+        self.work.as_ref().map_or(0, |work| work.scopes.len())
     }
 
     /// What the runner waits for, oldest first.
@@ -229,7 +255,7 @@ impl Runner {
             return false;
         };
         self.work().tickets.remove(place);
-        self.is_suspended = !self.tickets().is_empty();
+        self.update_suspension();
         true
     }
 }

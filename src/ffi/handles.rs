@@ -17,6 +17,7 @@ pub(super) enum Kind {
     Stage,
     Runner,
     Ticket,
+    Token,
 }
 
 #[derive(Clone, Copy)]

@@ -20,6 +20,10 @@ mod variables;
 mod runner;
 mod step;
 
+mod camera;
+mod shot;
+mod view;
+
 mod handles;
 mod pointers;
 mod table;

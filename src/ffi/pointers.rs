@@ -83,6 +83,23 @@ pub(super) unsafe fn descriptor<T: Copy>(pointer: *const T) -> Outcome<T> {
     unsafe { input(pointer) }
 }
 
+/// Writes as many of `items` as fit, and how many there are in all.
+///
+/// # Safety
+/// As for [`outputs`] and [`output`].
+pub(super) unsafe fn list<T>(
+    items: impl ExactSizeIterator<Item = T>,
+    out: *mut T,
+    capacity: usize,
+    out_count: *mut usize,
+) -> Outcome {
+    // SAFETY: the caller's promise.
+    let (out, count) = unsafe { (outputs(out, capacity)?, output(out_count)?) };
+    count.write(items.len());
+    out.iter_mut().zip(items).for_each(|(out, item)| _ = out.write(item));
+    Ok(())
+}
+
 /// Refuses flags outside `known`.
 pub(super) fn check_flags(flags: u32, known: u32) -> Outcome {
     match flags & !known {

@@ -33,8 +33,23 @@ impl CueTicket {
 }
 
 impl CueRunner {
+    pub(super) fn new(stage: Handle, runner: Option<RunnerId>) -> Self {
+        Self { id: runner.map_or(0, |runner| stage.sibling(Kind::Runner, runner.0)) }
+    }
+
+    /// The runner that this names on `stage`, if it is not none.
+    #[inline]
+    pub(super) fn on(self, stage: Handle) -> Outcome<Option<RunnerId>> {
+        (self.id != 0)
+            .then(|| stage.decode_sibling(self.id, Kind::Runner).map(RunnerId))
+            .transpose()
+    }
+
     #[inline(always)]
-    fn call(self, call: impl FnOnce(&mut Held, RunnerId, Handle) -> Outcome) -> CueResult {
+    pub(super) fn call(
+        self,
+        call: impl FnOnce(&mut Held, RunnerId, Handle) -> Outcome,
+    ) -> CueResult {
         STAGES.call_on_part(
             self.id,
             Kind::Runner,
@@ -49,8 +64,7 @@ impl CueRunner {
 pub unsafe extern "C" fn cue_runner_create(stage: CueStage, out: *mut CueRunner) -> CueResult {
     STAGES.call(stage.id, |held, handle| {
         // SAFETY: the pointer contract.
-        unsafe { output(out) }?
-            .write(CueRunner { id: handle.sibling(Kind::Runner, held.stage.create_runner()?.0) });
+        unsafe { output(out) }?.write(CueRunner::new(handle, Some(held.stage.create_runner()?)));
         Ok(())
     })
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use super::camera::{CueToken, reason_code};
 use super::handles::Kind;
 use super::pack::CuePack;
 use super::pointers::{descriptor, output, outputs};
@@ -10,9 +11,9 @@ use super::runner::{CueRunner, CueTicket};
 use super::step::RunnerBuffers;
 use super::table::Table;
 use super::text;
-use crate::{Event, Pack, Stage};
+use crate::{Event, Pack, Stage, TokenChange};
 
-/// One game world: variables, runners, two clocks and a queue of events.
+/// One game world: variables, runners, camera views, two clocks and a queue of events.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CueStage {
@@ -38,6 +39,15 @@ pub const CUE_EVENT_NONE: u32 = 0;
 pub const CUE_EVENT_LOST: u32 = 1;
 /// A <wait> has run its time, so `runner` no longer waits for `ticket`.
 pub const CUE_EVENT_WAIT_OVER: u32 = 2;
+/// `token` holds the camera of `view`. This and the next three name the `runner` that owns or has
+/// borrowed the token, if one does.
+pub const CUE_EVENT_CAMERA_GRANTED: u32 = 3;
+/// `token` has been displaced, and will get the camera back.
+pub const CUE_EVENT_CAMERA_PAUSED: u32 = 4;
+/// `token` holds the camera again.
+pub const CUE_EVENT_CAMERA_RESUMED: u32 = 5;
+/// `token` is gone, for `reason`. This comes exactly once for each token.
+pub const CUE_EVENT_CAMERA_ENDED: u32 = 6;
 
 /// Something that happened without the host's asking. Fields that its kind does not name are zero.
 /// Pass over kinds that you do not know.
@@ -50,6 +60,12 @@ pub struct CueEvent {
     pub runner: CueRunner,
     /// The ticket that it is about.
     pub ticket: CueTicket,
+    /// The camera token that it is about.
+    pub token: CueToken,
+    /// That token's view.
+    pub view: u32,
+    /// A CUE_END_ constant.
+    pub reason: u32,
     /// How many events were lost.
     pub count: u64,
 }
@@ -105,10 +121,21 @@ pub unsafe extern "C" fn cue_stage_poll(stage: CueStage, out: *mut CueEvent) -> 
         // SAFETY: the pointer contract.
         unsafe { output(out) }?.write(match held.stage.poll() {
             None => none,
+            Some(Event::Camera { token, view, change, runner }) => {
+                let (kind, reason) = match change {
+                    TokenChange::Granted => (CUE_EVENT_CAMERA_GRANTED, 0),
+                    TokenChange::Paused => (CUE_EVENT_CAMERA_PAUSED, 0),
+                    TokenChange::Resumed => (CUE_EVENT_CAMERA_RESUMED, 0),
+                    TokenChange::Ended(reason) => (CUE_EVENT_CAMERA_ENDED, reason_code(reason)),
+                };
+                let (token, runner) =
+                    (CueToken::new(handle, Some(token)), CueRunner::new(handle, runner));
+                CueEvent { kind, token, view: view as u32, reason, runner, ..none }
+            }
             Some(Event::Lost { count }) => CueEvent { kind: CUE_EVENT_LOST, count, ..none },
             Some(Event::WaitOver { runner, ticket }) => CueEvent {
                 kind: CUE_EVENT_WAIT_OVER,
-                runner: CueRunner { id: handle.sibling(Kind::Runner, runner.0) },
+                runner: CueRunner::new(handle, Some(runner)),
                 ticket: CueTicket::new(handle, Some(ticket)),
                 ..none
             },

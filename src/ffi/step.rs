@@ -19,6 +19,9 @@ pub const CUE_KIND_CHOICE: u32 = 2;
 pub const CUE_KIND_COMMAND: u32 = 3;
 /// Answer the function `name`, with `args`, through cue_runner_answer.
 pub const CUE_KIND_CALL: u32 = 4;
+/// Nothing to perform: the stage has done a "camera", "/camera", "shot" or "shake". `name` and `args`
+/// say which, for logs.
+pub const CUE_KIND_CAMERA: u32 = 5;
 
 /// Call again now: the step goes on.
 pub const CUE_STATE_CONTINUE: u32 = 0;
@@ -28,7 +31,8 @@ pub const CUE_STATE_MOVE: u32 = 1;
 pub const CUE_STATE_NEXT: u32 = 2;
 /// Call cue_runner_choose, then call again.
 pub const CUE_STATE_CHOOSE: u32 = 3;
-/// Call again once every ticket has been resumed, by you or by the clock.
+/// Call again once the state is another: every ticket has been resumed, by you or by the clock, and
+/// any camera that the runner waits for has been granted.
 pub const CUE_STATE_SUSPEND: u32 = 4;
 /// The conversation is over.
 pub const CUE_STATE_EXIT: u32 = 5;
@@ -109,7 +113,8 @@ pub struct CueStep {
     /// The CUE_TYPE_ that a function's answer must have.
     pub returns: u32,
     /// In CUE_STATE_SUSPEND, the oldest ticket that the runner waits for. Resume it when a command
-    /// with suspend="true" has finished, to end a <suspend>, or to cut a <wait> short.
+    /// with suspend="true" has finished, to end a <suspend>, or to cut a <wait> short. None if
+    /// it waits only for the camera.
     pub ticket: CueTicket,
     /// On reaching a <wait>: after how many seconds it resumes by itself.
     pub wait_seconds: f64,
@@ -197,6 +202,10 @@ impl Arrays {
                 if call.default.is_some() {
                     step.default_answer = self.default_answer.insert(CueValue::new(call.default));
                 }
+            }
+            Node::Camera(element) => {
+                step.kind = CUE_KIND_CAMERA;
+                self.list_elements(element, std::iter::empty(), step);
             }
             Node::Suspension(suspension) => {
                 step.ticket = CueTicket::new(stage, Some(suspension.ticket));

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use super::pointers;
 use super::result::{CUE_ERR_BUFFER_TOO_SMALL, Failure, Outcome};
+use crate::{Name, limits};
 
 /// UTF-8 text. It does not end in a zero.
 #[repr(C)]
@@ -38,6 +39,24 @@ impl CueStr {
         // SAFETY: the caller's promise.
         let bytes = unsafe { pointers::inputs(self.ptr.cast::<u8>(), self.len) }?;
         str::from_utf8(bytes).map_err(|_| Failure::invalid("text is not valid UTF-8"))
+    }
+}
+
+/// A short name, copied into the struct that holds it.
+#[repr(C)]
+pub struct CueName {
+    /// UTF-8, and this one does end in a zero.
+    pub text: [c_char; 64],
+}
+
+impl From<Name> for CueName {
+    fn from(name: Name) -> Self {
+        const { assert!(limits::NAME_BYTES < size_of::<Self>()) };
+        Self {
+            text: std::array::from_fn(|at| {
+                name.as_bytes().get(at).map_or(0, |byte| *byte as c_char)
+            }),
+        }
     }
 }
 

@@ -43,6 +43,11 @@ pub(super) fn type_code(of: Type) -> u32 {
     }
 }
 
+pub(super) fn clock(code: u32) -> Outcome<Clock> {
+    let found = Clock::ALL.into_iter().find(|clock| clock_code(*clock) == code);
+    found.ok_or_else(|| Failure::invalid(format!("{code} is not a clock")))
+}
+
 pub(super) fn clock_code(clock: Clock) -> u32 {
     match clock {
         Clock::Game => CUE_CLOCK_GAME,

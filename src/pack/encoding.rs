@@ -126,6 +126,16 @@ impl Operand<'_> for f64 {
     }
 }
 
+impl Operand<'_> for [f64; 3] {
+    fn read(cursor: &mut Cursor<'_>) -> Option<Self> {
+        Some([cursor.read()?, cursor.read()?, cursor.read()?])
+    }
+
+    fn write(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|number| number.write(out));
+    }
+}
+
 impl Operand<'_> for bool {
     #[inline(always)]
     fn read(cursor: &mut Cursor<'_>) -> Option<Self> {

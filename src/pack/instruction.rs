@@ -4,6 +4,7 @@
 //! Operands named `who`, `name` and `tags` index the pack's words. `line` counts from the line of
 //! the enclosing block, so that editing one block leaves the code of the others as it was.
 
+use super::CameraAction;
 use super::encoding::{Skip, byte_operands, records};
 use crate::time::Clock;
 use crate::value::{Type, Value};
@@ -32,6 +33,8 @@ records! {
         /// Opens the body of an `if`, `elseif`, `else` or `group`, which gives that node a key.
         11 => Body,
         12 => Jump { skip: Skip },
+        /// As a command, but the stage performs it. Opening and closing a scope have no `exec`.
+        13 => Camera { action: CameraAction, exec: Option<Exec>, line: u32, values: u32, content: &'a str },
 
         /// The `id` of the node that follows, unless that node delivers it.
         16 => Id { id: &'a str },

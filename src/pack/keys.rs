@@ -67,6 +67,10 @@ impl<'a> Content<'_, 'a> {
                 self.add(&["command", &words.get(name).to_ascii_lowercase()]);
                 self.add_parts(content);
             }
+            I::Camera { action, content, .. } => {
+                self.add(&[action.name()]);
+                self.add_parts(content);
+            }
             I::Wait { clock, .. } => self.add(&["wait", clock.name()]),
             I::Set { variable } => self.add(&["set", variables.get(variable)]),
             I::Goto { block, .. } => self.add(&["goto", block_ids.get(block)]),

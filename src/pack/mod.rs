@@ -1,5 +1,6 @@
 //! The baked format: what the compiler writes and the runtime reads in place.
 
+mod cameras;
 mod encoding;
 mod instruction;
 mod keys;
@@ -11,12 +12,14 @@ mod writer;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use cameras::{CameraAction, CameraDefinition, parse_vector};
+pub use cameras::{Curve, Priority};
 pub(crate) use encoding::{Cursor, Operand, Skip, as_code};
 pub(crate) use instruction::{Exec, Instruction, Operator, PLACEHOLDER, Part, PickMode, Source};
 pub(crate) use keys::{NodeKey, block_keys};
 pub(crate) use layout::Block;
 pub(crate) use names::{NameSet, block_id};
-pub(crate) use tables::{Tables, records};
+pub(crate) use tables::{Tables, find, records};
 pub(crate) use writer::{Label, PackWriter, Unsealed};
 
 use crate::error::Result;

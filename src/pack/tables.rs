@@ -18,11 +18,16 @@ pub(crate) struct Tables<'a> {
     pub block_ids: Names<'a>,
     pub variables: Names<'a>,
     pub functions: Names<'a>,
+    pub priorities: Names<'a>,
+    /// Camera modes. Mode 0 is empty.
+    pub modes: Names<'a>,
     /// Numbered as `block_ids` is.
     pub blocks: &'a [Block],
     /// Block numbers in the order of the source, which is also the order of their code.
     pub block_order: &'a [U32],
     initial_values: &'a str,
+    /// A run of [`CameraDefinition`](super::CameraDefinition)s.
+    pub cameras: &'a str,
     pub locale: &'a str,
     pub flags: usize,
 }
@@ -77,9 +82,12 @@ impl<'a> Tables<'a> {
             block_ids: sections.names()?,
             variables: sections.names()?,
             functions: sections.names()?,
+            priorities: sections.names()?,
+            modes: sections.names()?,
             blocks: sections.records()?,
             block_order: sections.records()?,
             initial_values: sections.text()?,
+            cameras: sections.text()?,
             locale: sections.text()?,
             flags: header.flags.get() as usize,
         })

@@ -20,26 +20,33 @@ pub(crate) struct PackWriter {
     pub block_ids: NameSet,
     pub variables: NameSet,
     pub functions: NameSet,
+    pub priorities: NameSet,
+    pub modes: NameSet,
     pub blocks: Vec<Block>,
     pub block_order: Vec<U32>,
     pub initial_values: Vec<u8>,
+    pub cameras: Vec<u8>,
     pub locale: String,
     flags: u32,
 }
 
 impl Default for PackWriter {
     fn default() -> Self {
-        let mut words = NameSet::default();
+        let [mut words, mut modes] = <[NameSet; 2]>::default();
         words.intern("");
+        modes.intern("");
         Self {
             bytes: vec![0; CODE_START],
             words,
             block_ids: NameSet::default(),
             variables: NameSet::default(),
             functions: NameSet::default(),
+            priorities: NameSet::default(),
+            modes,
             blocks: Vec::new(),
             block_order: Vec::new(),
             initial_values: Vec::new(),
+            cameras: Vec::new(),
             locale: String::new(),
             flags: 0,
         }
@@ -109,7 +116,14 @@ impl PackWriter {
             self.bytes.extend_from_slice(U32::new(bytes.len() as u32).as_bytes());
             self.bytes.extend_from_slice(bytes);
         };
-        for set in [&self.words, &self.block_ids, &self.variables, &self.functions] {
+        for set in [
+            &self.words,
+            &self.block_ids,
+            &self.variables,
+            &self.functions,
+            &self.priorities,
+            &self.modes,
+        ] {
             let names = set.names();
             section(names.text.as_bytes());
             section(names.bounds.as_bytes());
@@ -118,6 +132,7 @@ impl PackWriter {
         section(self.blocks.as_bytes());
         section(self.block_order.as_bytes());
         section(&self.initial_values);
+        section(&self.cameras);
         section(self.locale.as_bytes());
 
         let header = Header {

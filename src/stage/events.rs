@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::RunnerId;
+use crate::camera::{TokenChange, TokenId};
 use crate::dialogue::Ticket;
 use crate::limits;
 
@@ -22,6 +23,17 @@ pub enum Event {
         runner: RunnerId,
         /// The wait's ticket, now stale.
         ticket: Ticket,
+    },
+    /// Something has happened to a camera token.
+    Camera {
+        /// Which.
+        token: TokenId,
+        /// Its view.
+        view: usize,
+        /// What.
+        change: TokenChange,
+        /// The runner that owns or has borrowed it, which may now be held up or able to step again.
+        runner: Option<RunnerId>,
     },
 }
 

@@ -1,16 +1,24 @@
-//! One game world: its variables, runners, clocks and events.
+//! One game world. It joins the systems, which know nothing of each other, and ends what an ended
+//! owner held.
 
+mod cameras;
+mod directions;
 mod events;
 mod runners;
+mod scopes;
+mod timers;
 mod variables;
 
+pub use cameras::Owner;
 pub use events::Event;
 use events::Events;
 pub use runners::RunnerId;
-use runners::Timer;
+use runners::Seat;
+use timers::Timer;
 
 use crate::arena::{Arena, Key};
-use crate::dialogue::{Memory, Runner};
+use crate::camera::Cameras;
+use crate::dialogue::Memory;
 use crate::error::Result;
 use crate::pack::{NodeKey, Pack};
 use crate::queue::Queue;
@@ -20,41 +28,47 @@ use crate::time::{self, Now};
 pub struct Stage {
     pack: Pack,
     memory: Memory,
-    runners: Arena<Runner>,
+    world: World,
+    /// The node keys of the block last asked about.
+    keys: Option<(u32, Vec<NodeKey>)>,
+}
+
+/// What changes while a step is holding on to text from the pack.
+struct World {
+    seats: Arena<Seat>,
+    cameras: Cameras,
     now: Now,
     /// One queue for each clock.
     timers: [Queue<Timer>; 2],
     events: Events,
     /// Tickets count up through the space of keys, so none comes twice.
     last_ticket: Key,
-    /// The node keys of the block last asked about.
-    keys: Option<(u32, Vec<NodeKey>)>,
 }
 
 impl Stage {
-    /// A stage with the pack's variables at their first values. The same pack, seed and calls give
-    /// the same run on every platform.
+    /// A stage with one view, and the pack's variables at their first values. The same pack, seed and
+    /// calls give the same run on every platform.
     pub fn new(pack: Pack, seed: u64) -> Self {
         Self::succeeding(pack, seed, 0)
     }
 
     /// A stage that knows no id from before `first_generation`.
     pub(crate) fn succeeding(pack: Pack, seed: u64, first_generation: u32) -> Self {
-        Self {
-            memory: Memory::new(pack.tables(), seed),
-            pack,
-            runners: Arena::new(first_generation),
+        let world = World {
+            seats: Arena::new(first_generation),
+            cameras: Cameras::new(pack.tables(), seed, first_generation),
             now: Now::default(),
             timers: Default::default(),
             events: Events::default(),
             last_ticket: Key::new(0, first_generation),
-            keys: None,
-        }
+        };
+        Self { memory: Memory::new(pack.tables(), seed), pack, world, keys: None }
     }
 
     /// No id from this stage has a later generation.
     pub(crate) fn latest_generation(&self) -> u32 {
-        self.runners.latest_generation().max(self.last_ticket.generation())
+        let World { seats, cameras, last_ticket, .. } = &self.world;
+        seats.latest_generation().max(cameras.latest_generation()).max(last_ticket.generation())
     }
 
     /// The pack that the stage runs.
@@ -62,20 +76,28 @@ impl Stage {
         &self.pack
     }
 
-    /// Advances the two clocks by the seconds since the last tick, and ends the waits that are due.
+    /// Advances the two clocks by the seconds since the last tick, and ends the waits and camera
+    /// tokens whose time is up.
     pub fn tick(&mut self, game_seconds: f64, real_seconds: f64) -> Result<()> {
-        self.now
+        let world = &mut self.world;
+        world
+            .now
             .advance(time::nanos(game_seconds, "a tick")?, time::nanos(real_seconds, "a tick")?);
-        self.end_due_waits();
+        world.end_due_waits();
+        world.cameras.tick(world.now);
+        world.hear_cameras();
         Ok(())
     }
 
     /// Takes the oldest event.
     pub fn poll(&mut self) -> Option<Event> {
-        self.events.pop()
+        self.world.events.pop()
     }
+}
 
+impl World {
+    #[inline]
     fn notify(&mut self, event: Event) {
-        self.events.push(event, self.runners.peak());
+        self.events.push(event, self.seats.peak() + self.cameras.peak_tokens());
     }
 }

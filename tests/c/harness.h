@@ -36,5 +36,6 @@ void test_story(const char *transcript_path);
 void test_packs(void);
 void test_handles(void);
 void test_runners(void);
+void test_cameras(void);
 
 #endif

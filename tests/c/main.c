@@ -38,6 +38,7 @@ int main(int argc, char **argv) {
     test_packs();
     test_handles();
     test_runners();
+    test_cameras();
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;
 }

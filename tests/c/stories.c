@@ -97,6 +97,13 @@ static void show_command(const CueStep *command) {
     }
 }
 
+static void show_camera(const CueStep *node) {
+    add("(");
+    add_element(node->name, node->args, node->arg_count, node->text);
+    add(")");
+    end_line();
+}
+
 static void choose(CueRunner runner, const CueStep *choice) {
     for (uint32_t i = 0; i < choice->option_count; i++) {
         const CueOption *option = &choice->options[i];
@@ -153,6 +160,7 @@ static int play_node(CueStage stage, CueRunner runner) {
     if (taken.kind == CUE_KIND_LINE) show_line(&taken);
     if (taken.kind == CUE_KIND_COMMAND) show_command(&taken);
     if (taken.kind == CUE_KIND_CALL) answer(runner, &taken);
+    if (taken.kind == CUE_KIND_CAMERA) show_camera(&taken);
     OK(cue_runner_block(runner, &text));
     switch (taken.state) {
     case CUE_STATE_MOVE: add("-> %.*s", TEXT(text)); break;

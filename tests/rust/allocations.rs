@@ -9,7 +9,8 @@ fn nothing_is_allocated_once_warm() {
         <command name="c" suspend="true"><param name="p"/></command>
         <block id="a">
           <say who="A">plain</say><set var="n" to="n + 1"/><set var="s" to="f(s) + '!'"/><say>{n} {s} {0.5 * 3}</say>
-          <c p="{s} {n % 10}"/><wait seconds="1"/><call block="b"/>
+          <c p="{s} {n % 10}"/>
+          <camera maxHold="9"><shot follow="{s}"/><shake angle="1" seconds="1"/><wait seconds="1"/><call block="b"/></camera>
           <choice><option text="{s}" goto="a"/><option text="no" if="false" show="disabled"/></choice>
         </block>
         <block id="b"><pick mode="shuffle"><say>1</say><say>2</say></pick></block>"#,
@@ -27,7 +28,8 @@ fn nothing_is_allocated_once_warm() {
                 (_, State::Choose) => stage.choose(runner, 0).unwrap(),
                 _ => stage.tick(1.0, 1.0).unwrap(),
             }
-            stage.poll();
+            while stage.poll().is_some() {}
+            stage.view(0).unwrap();
             assert_eq!(stage.look_ahead(runner, 4, &mut ahead).unwrap().count(), 4);
         }
     };

@@ -91,6 +91,45 @@ fn types_and_expressions() {
 }
 
 #[test]
+fn camera_nodes() {
+    check("<camera priority='¦urgent'/>", "unknown-reference");
+    check("<camera view='¦64'/>", "invalid-value");
+    check("<camera maxHold='¦-1'/>", "invalid-value");
+    check("<camera><shot mode='¦wide'/></camera>", "unknown-reference");
+    check("<camera><shot offset='¦1, 2, 3'/></camera>", "wrong-type");
+    check("<camera><shot curve='¦bounce'/></camera>", "invalid-value");
+    check("<camera><¦shake seconds='1'/></camera>", "missing-attribute");
+    check("<camera><shake stop='true' angle='¦1'/></camera>", "invalid-value");
+    check("<¦shot/>", "misplaced-element");
+    assert_eq!(
+        faults(block("<camera><goto block='b'/></camera>") + "\n<block id='b'><shot/></block>"),
+        ["2:16 misplaced-element"]
+    );
+}
+
+#[test]
+fn camera_definitions() {
+    for (inside, code) in [
+        ("<mode name='a'/><mode name='a'/>", "duplicate-name"),
+        ("<mode name='*'/>", "invalid-name"),
+        ("<mode name='a' fov='200'/>", "invalid-value"),
+        ("<priority name='Cutscene' value='1'/>", "invalid-name"),
+        ("<priority name='p' value='high'/>", "invalid-value"),
+        ("<blend to='b' seconds='1'/>", "unknown-reference"),
+        ("<blend curve='linear'/>", "missing-attribute"),
+        ("<blend seconds='1'/><blend from='*' curve='cut'/>", "duplicate-name"),
+        ("<mdoe name='a'/>", "misplaced-element"),
+    ] {
+        let found = report(format!("<cameras>{inside}</cameras>")).diagnostics;
+        assert_eq!(
+            found.iter().map(|fault| fault.code.name()).collect::<Vec<_>>(),
+            [code],
+            "{inside}"
+        );
+    }
+}
+
+#[test]
 fn misspellings_get_a_suggestion() {
     let declarations = "<var name='gold' value='1'/><command name='giveCoin'/><block id='market'/>";
     for (xml, meant) in [

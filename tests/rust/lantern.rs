@@ -9,7 +9,7 @@ use crate::common::{lantern, name, pack, play};
 #[test]
 fn it_uses_every_node() {
     let story = lantern();
-    let nodes = "say choice option fallback wait suspend set if elseif else goto call return exit pick group br var command function";
+    let nodes = "say choice option fallback wait suspend set if elseif else goto call return exit pick group br var command function cameras mode blend camera shot shake";
     for node in nodes.split(' ') {
         assert!(
             [' ', '/', '>'].iter().any(|end| story.contains(&format!("<{node}{end}"))),

@@ -12,8 +12,12 @@ mod limits;
 mod look_ahead;
 mod packs;
 mod runners;
+mod scopes;
+mod shots;
 mod slices;
 mod sources;
 mod step_rules;
 #[cfg(feature = "cli")]
 mod stories;
+mod token_model;
+mod tokens;

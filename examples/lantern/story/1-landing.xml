@@ -62,8 +62,11 @@
   <!-- Called at the end of each errand. -->
   <block id="toll">
     <set var="bell" to="bell + 1"/>
-    <wait seconds="0.6"/>
-    <sound name="bell{bell}"/>
+    <camera priority="lightDoorOpen" maxWait="1">
+      <sound name="bell{bell}"/>
+      <shake angle="{0.2 * bell}" frequency="6" seconds="0.6"/>
+      <wait seconds="0.6"/>
+    </camera>
     <pick mode="sequence">
       <say>Upriver, a bell is struck once.</say>
       <say>Two strokes. The fog passes the sound along slowly, like a full bowl.</say>

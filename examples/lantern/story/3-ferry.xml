@@ -22,11 +22,16 @@
     <set var="matches" to="matches - 1"/>
     <sound name="match"/>
     <fade to="amber" seconds="0.5"/>
-    <say>The wick takes. A road of light goes out over the water, and at the far end of it a boat begins to turn.</say>
-    <portrait who="Mina" mood="afraid"/>
-    <say exec="parallel">There is a young man in the bow, in a good coat. Water is running out of its pockets.</say>
-    <say if="hasPane">Mina's hand has gone, all by itself, to the catch of the pane.</say>
-    <say if="not hasPane">Mina is edging aside, an inch at a time, to let the wind in.</say>
+    <camera>
+      <shot mode="river"/>
+      <say>The wick takes. A road of light goes out over the water, and at the far end of it a boat begins to turn.</say>
+      <say>There is a young man in the bow, in a good coat. Water is running out of its pockets.</say>
+      <shot mode="closeUp" follow="Mina"/>
+      <shake distance="0.004" frequency="9"/>
+      <portrait who="Mina" mood="afraid" exec="passthrough"/>
+      <say if="hasPane">Mina's hand has gone, all by itself, to the catch of the pane.</say>
+      <say if="not hasPane">Mina is edging aside, an inch at a time, to let the wind in.</say>
+    </camera>
     <choice>
       <option text="“He's been rowing for seven years, Mina. He must be tired.”" if="knowsTruth" show="disabled" goto="truth"/>
       <option text="Hold her still" goto="held"/>

@@ -1,69 +1,19 @@
-//! The first pass: variables, commands and functions, wherever in the project they stand.
+//! The first pass: everything outside the blocks, wherever in the project it stands.
 
+pub(super) mod cameras;
+mod dialogue;
+
+use self::cameras::CameraDeclarations;
+use self::dialogue::Declared;
+pub(super) use self::dialogue::{Command, Function};
+use super::SourceOptions;
 use super::attributes::{self, Given};
 use super::build::{Build, Place};
-use super::vocabulary::{Declaration, Node};
-use super::{SourceOptions, lexer};
+use super::vocabulary::Declaration;
 use crate::diagnostic::{Code, Faults};
-use crate::limits;
-use crate::pack::{Exec, NameSet, Operand};
-use crate::value::{Type, Value};
-use crate::xml::{self, Bookmark, Document, Event, Excerpt, Reader, Space, Tag};
-
-pub(super) struct Parameter {
-    pub name: String,
-    pub word: u32,
-    pub takes: Type,
-    pub default: Option<Value<String>>,
-}
-
-pub(super) struct Command {
-    pub word: u32,
-    pub exec: Exec,
-    pub suspend: bool,
-    pub parameters: Vec<Parameter>,
-}
-
-pub(super) struct Function {
-    pub number: u32,
-    pub returns: Type,
-    pub default: Option<Value<String>>,
-    pub parameters: Vec<Parameter>,
-}
-
-/// Declarations by name, without regard to ASCII case.
-pub(super) struct Declared<T> {
-    folded: NameSet,
-    entries: Vec<(String, Place, T)>,
-}
-
-impl<T> Default for Declared<T> {
-    fn default() -> Self {
-        Self { folded: NameSet::default(), entries: Vec::new() }
-    }
-}
-
-impl<T> Declared<T> {
-    /// `buffer` is scratch space.
-    pub fn find(&self, name: &str, buffer: &mut String) -> Option<&T> {
-        name.clone_into(buffer);
-        buffer.make_ascii_lowercase();
-        Some(&self.entries[self.folded.names().find(buffer)? as usize].2)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|(name, ..)| name.as_str())
-    }
-
-    fn add(&mut self, what: &str, name: Excerpt<'_>, place: Place, entry: T, build: &mut Build) {
-        match self.entries.get(self.folded.intern(&name.text.to_ascii_lowercase()) as usize) {
-            Some((_, first, _)) => {
-                build.duplicate(Code::DuplicateName, what, name.text, name.span(), *first)
-            }
-            None => self.entries.push((name.text.to_owned(), place, entry)),
-        }
-    }
-}
+use crate::suggest;
+use crate::value::Type;
+use crate::xml::{self, Bookmark, Document, Event, Reader, Space, Tag};
 
 #[derive(Default)]
 pub(super) struct Declarations {
@@ -71,16 +21,31 @@ pub(super) struct Declarations {
     pub variables: Vec<(Type, Place)>,
     pub commands: Declared<Command>,
     pub functions: Declared<Function>,
+    cameras: CameraDeclarations,
+}
+
+impl Declarations {
+    /// Checks what had to wait until every source had been read.
+    pub fn finish(&mut self, build: &mut Build) {
+        self.cameras.finish(build);
+    }
 }
 
 /// How far the first pass has got in one source.
 #[derive(Default)]
 pub(super) struct Progress {
     bookmark: Bookmark,
-    /// The depth of the block being passed over, if any.
-    block: Option<usize>,
+    /// What is being read or passed over, and its depth.
+    inside: Option<(Section, usize)>,
     /// Faults in the XML itself. The second pass meets them again and reports them.
     ignored: Faults,
+}
+
+/// An element too large to read in one go.
+#[derive(Clone, Copy)]
+enum Section {
+    Block,
+    Cameras,
 }
 
 impl Progress {
@@ -104,23 +69,32 @@ pub(super) fn advance(
         Pass { reader, text: document.readable(), ignored: &mut progress.ignored, declared, build };
     let mut tag = Tag::default();
     let end = document.watched_until().min(document.readable().len());
-    while pass.reader.offset() < end.min(pause_at) && !pass.build.faults.is_stopped() {
-        match pass.reader.next(&mut tag, Space::Skip, pass.ignored) {
-            Event::Open if progress.block.is_some() => {}
-            Event::Open if tag.is(&options.block) => progress.block = Some(pass.reader.depth()),
-            Event::Open => match Declaration::named(tag.name()) {
-                Some(Declaration::Var) => pass.variable(&tag),
-                Some(Declaration::Command) => pass.command(&tag),
-                Some(Declaration::Function) => pass.function(&tag),
-                None => {}
-            },
-            Event::Close => _ = progress.block.take_if(|depth| pass.reader.depth() < *depth),
-            Event::Text(..) => {}
-            Event::End => break,
+    let is_done = |pass: &Pass<'_, '_>, inside| {
+        pass.reader.offset() >= end && matches!(inside, None | Some((Section::Block, _)))
+    };
+    while !is_done(&pass, progress.inside)
+        && pass.reader.offset() < pause_at
+        && !pass.build.faults.is_stopped()
+    {
+        let event = pass.reader.next(&mut tag, Space::Skip, pass.ignored);
+        let depth = pass.reader.depth();
+        match (event, progress.inside.map(|(section, _)| section)) {
+            (Event::Open, None) if tag.is(&options.block) => {
+                progress.inside = Some((Section::Block, depth))
+            }
+            (Event::Open, None) => {
+                progress.inside = pass.declaration(&tag).map(|section| (section, depth))
+            }
+            (Event::Open, Some(Section::Cameras)) => pass.camera_definition(&tag),
+            (Event::Text(text, at), Some(Section::Cameras)) => pass.stray_text(&text, at),
+            (Event::Close, _) => _ = progress.inside.take_if(|(_, opened)| depth < *opened),
+            (Event::Open | Event::Text(..), _) => {}
+            (Event::End, _) => break,
         }
     }
+    let is_done = is_done(&pass, progress.inside);
     progress.bookmark = pass.reader.bookmark();
-    progress.offset() >= end
+    is_done
 }
 
 struct Pass<'a, 'b> {
@@ -132,76 +106,18 @@ struct Pass<'a, 'b> {
 }
 
 impl Pass<'_, '_> {
-    fn variable(&mut self, tag: &Tag<'_>) {
-        let faults = &mut self.build.faults;
-        let [name, value, of] = attributes::take(tag, ["name", "value", "type"], faults);
-        if of.is_none() {
-            attributes::required(tag, "value", value, faults);
-        }
-        let (of, initial) = typed_value(of, value, faults);
-        let name = self.name(tag, name, lexer::is_identifier, IDENTIFIER_HINT);
-        if let Some(name) = name {
-            let number = self.build.out.variables.intern(name.text);
-            if let Some((_, first)) = self.declared.variables.get(number as usize) {
-                self.build.duplicate(
-                    Code::DuplicateName,
-                    "a variable",
-                    name.text,
-                    name.span(),
-                    *first,
-                );
-            } else {
-                self.declared.variables.push((of, self.build.place(self.text, tag.span())));
-                initial.unwrap_or(of.zero()).write(&mut self.build.out.initial_values);
+    /// Reads an element outside the blocks, or opens the section that it is.
+    fn declaration(&mut self, tag: &Tag<'_>) -> Option<Section> {
+        match Declaration::named(tag.name())? {
+            Declaration::Var => self.variable(tag),
+            Declaration::Command => self.command(tag),
+            Declaration::Function => self.function(tag),
+            Declaration::Cameras => {
+                attributes::take(tag, [], &mut self.build.faults);
+                return Some(Section::Cameras);
             }
         }
-        self.children(tag, None);
-    }
-
-    fn command(&mut self, tag: &Tag<'_>) {
-        let faults = &mut self.build.faults;
-        let [name, exec, suspend] = attributes::take(tag, ["name", "exec", "suspend"], faults);
-        let exec =
-            attributes::keyword(exec, Exec::ALL, Exec::name, faults).unwrap_or(Exec::Passthrough);
-        let suspend = attributes::flag(suspend, faults).unwrap_or(false);
-        let is_free = |name: &str| xml::is_name(name) && Node::named(name).is_none();
-        let name =
-            self.name(tag, name, is_free, "use an XML element name that no built-in node has");
-        let is_free = |name: &str| {
-            xml::is_name(name)
-                && !["if", "once", "exec", "suspend"]
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(name))
-        };
-        let hint = "use an XML attribute name other than `if`, `once`, `exec` and `suspend`";
-        let parameters = self.children(tag, Some((is_free, hint)));
-        if let Some(name) = name {
-            let command =
-                Command { word: self.build.out.words.intern(name.text), exec, suspend, parameters };
-            let place = self.build.place(self.text, tag.span());
-            self.declared.commands.add("a command", name, place, command, self.build);
-        }
-    }
-
-    fn function(&mut self, tag: &Tag<'_>) {
-        let faults = &mut self.build.faults;
-        let [name, returns, default] =
-            attributes::take(tag, ["name", "returns", "default"], faults);
-        let returns = attributes::required(tag, "returns", returns, faults);
-        let (returns, default) = typed_value(returns, default, faults);
-        let name = self.name(tag, name, lexer::is_identifier, IDENTIFIER_HINT);
-        let parameters = self.children(tag, Some((xml::is_name, "use letters, digits and `_`")));
-        if let Some(name) = name {
-            let number = self.build.out.functions.intern(name.text);
-            let function = Function {
-                number,
-                returns,
-                default: default.map(|value| value.owned()),
-                parameters,
-            };
-            let place = self.build.place(self.text, tag.span());
-            self.declared.functions.add("a function", name, place, function, self.build);
-        }
+        None
     }
 
     fn name<'t>(
@@ -219,90 +135,53 @@ impl Pass<'_, '_> {
         Some(name)
     }
 
-    /// Reads to the end of a declaration. `rule` says what its parameters may be called, if it
-    /// may have any.
-    fn children(&mut self, parent: &Tag<'_>, rule: Option<NameRule>) -> Vec<Parameter> {
-        let (depth, mut tag, mut parameters) = (self.reader.depth(), Tag::default(), Vec::new());
+    /// Reads to the end of `parent`, giving each child that is one of `known` to `child`. Whatever
+    /// `child` leaves unread of it is taken to be a mistake.
+    fn children(
+        &mut self,
+        parent: &Tag<'_>,
+        known: &[&str],
+        mut child: impl FnMut(&mut Self, &Tag<'_>),
+    ) {
+        let (depth, mut tag) = (self.reader.depth(), Tag::default());
         while self.reader.depth() >= depth {
-            match (self.reader.next(&mut tag, Space::Skip, self.ignored), rule) {
-                (Event::Open, Some(rule)) if tag.is("param") => {
-                    self.parameter(&tag, rule, &mut parameters)
+            match self.reader.next(&mut tag, Space::Skip, self.ignored) {
+                Event::Open if known.iter().any(|name| tag.is(name)) => {
+                    child(self, &tag);
+                    if self.reader.depth() > depth {
+                        self.empty(&tag);
+                    }
                 }
-                (Event::Open, _) => {
-                    let hint = match rule {
-                        Some(_) => "only `<param>` goes here",
-                        None => "end the declaration with `/>`",
-                    };
-                    let message =
-                        format!("`<{}>` cannot stand inside `<{}>`", tag.name(), parent.name());
-                    self.build.faults.error(Code::MisplacedElement, tag.span(), message, hint);
-                    self.reader.skip_element(self.ignored);
-                }
-                (Event::Text(text, at), _) => {
-                    xml::stray_text(
-                        &text,
-                        at,
-                        "a declaration takes its values from attributes",
-                        &mut self.build.faults,
-                    );
-                }
-                _ => {}
+                Event::Open => self.unknown_child(&tag, parent.name(), known),
+                Event::Text(text, at) => self.stray_text(&text, at),
+                Event::Close | Event::End => {}
             }
         }
-        parameters
     }
 
-    fn parameter(
-        &mut self,
-        tag: &Tag<'_>,
-        (is_valid, hint): NameRule,
-        parameters: &mut Vec<Parameter>,
-    ) {
-        let [name, of, default] =
-            attributes::take(tag, ["name", "type", "default"], &mut self.build.faults);
-        let (takes, default) = typed_value(of, default, &mut self.build.faults);
-        let Some(name) = self.name(tag, name, is_valid, hint) else { return };
-        if parameters.iter().any(|other| other.name.eq_ignore_ascii_case(name.text)) {
-            let message = format!("there is already a parameter `{}`", name.text);
-            self.build.faults.error(
-                Code::DuplicateName,
-                name.span(),
-                message,
-                "rename or remove one",
-            );
-        } else if parameters.len() == limits::ATTRIBUTES {
-            let message = format!("a declaration may have {} parameters", limits::ATTRIBUTES);
-            self.build.faults.error(Code::Limit, tag.span(), message, "split it in two");
+    /// Reads to the end of an element that should hold nothing.
+    fn empty(&mut self, tag: &Tag<'_>) {
+        fn ignore(_: &mut Pass<'_, '_>, _: &Tag<'_>) {}
+        self.children(tag, &[], ignore);
+    }
+
+    fn unknown_child(&mut self, tag: &Tag<'_>, parent: &str, known: &[&str]) {
+        let hint = if known.is_empty() {
+            format!("end `<{parent}>` with `/>`")
         } else {
-            let (word, default) =
-                (self.build.out.words.intern(name.text), default.map(|value| value.owned()));
-            parameters.push(Parameter { name: name.text.to_owned(), word, takes, default });
-        }
+            suggest::one_of(tag.name(), known)
+        };
+        let message = format!("`<{}>` cannot stand inside `<{parent}>`", tag.name());
+        self.build.faults.error(Code::MisplacedElement, tag.span(), message, hint);
+        self.reader.skip_element(self.ignored);
     }
-}
 
-/// A test for a name, and the hint for one that fails it.
-type NameRule = (fn(&str) -> bool, &'static str);
-
-const IDENTIFIER_HINT: &str = "start with a letter or `_`, go on with letters, digits, `_` or `.`, \
-                               and avoid keywords such as `and`, `not`, `true` and `lt`";
-
-/// A type and a literal of it. With no type given, the literal's spelling decides.
-fn typed_value<'t>(
-    of: Given<'_>,
-    value: Given<'t>,
-    faults: &mut Faults,
-) -> (Type, Option<Value<&'t str>>) {
-    let of = attributes::keyword(of, Type::ALL, Type::name, faults)
-        .unwrap_or_else(|| value.map_or(Type::String, |value| infer(value.text)));
-    (of, value.map(|value| attributes::literal(value, of, faults)))
-}
-
-fn infer(text: &str) -> Type {
-    // A whole number too large for an int is a mistake to report, not a float.
-    let digits = text.trim_ascii().trim_start_matches(['-', '+']);
-    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Type::Int;
+    fn stray_text(&mut self, text: &str, at: usize) {
+        xml::stray_text(
+            text,
+            at,
+            "a declaration takes its values from attributes",
+            &mut self.build.faults,
+        );
     }
-    Type::ALL.into_iter().find(|of| of.parse(text).is_some()).unwrap_or(Type::String)
 }

@@ -230,6 +230,7 @@ impl Lower<'_> {
 
     pub(super) fn close_option(&mut self, exits: Exits, goto: Option<(u32, u32)>) {
         if let Some((block, line)) = goto {
+            self.to.build.flow.jumps_to(block, false);
             self.to.emit(Instruction::Goto { block, line });
         }
         self.leave(exits);

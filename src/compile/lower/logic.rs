@@ -5,9 +5,9 @@ use super::guards::{LOGIC, PERFORMED};
 use crate::compile::attributes;
 use crate::compile::template::Spacing;
 use crate::compile::vocabulary::Node;
-use crate::diagnostic::Code;
 use crate::pack::{Exec, Instruction, Source};
-use crate::time::{self, Clock};
+use crate::ranges::Range;
+use crate::time::Clock;
 use crate::value::Type;
 use crate::xml::Tag;
 
@@ -37,6 +37,7 @@ impl Lower<'_> {
         let exits = self.enter(&guards, None, None);
         if let Some(target) = attributes::required(tag, "block", target, self.faults()) {
             let (block, line) = (self.to.build.mention_block(target), self.to.line(tag.span()));
+            self.to.build.flow.jumps_to(block, node == Node::Call && self.state.cameras_open > 0);
             self.to.emit(match node {
                 Node::Call => Instruction::Call { block, line },
                 _ => Instruction::Goto { block, line },
@@ -79,16 +80,12 @@ impl Lower<'_> {
                 &mut self.buffer,
             );
             if let Source::Written { value } = source {
-                if let Some(Err(error)) = value.number().map(|number| time::nanos(number, "a wait"))
-                {
-                    let hint = "give a time in that range";
-                    self.to.build.faults.error(
-                        Code::InvalidValue,
-                        seconds.span(),
-                        error.message(),
-                        hint,
-                    );
-                }
+                attributes::within(
+                    Range::SECONDS,
+                    value.number().unwrap_or_default(),
+                    seconds,
+                    &mut self.to.build.faults,
+                );
                 self.to.emit(Instruction::Push { value });
             }
         }

@@ -4,6 +4,7 @@
 //! and the pass can pause between any two nodes.
 
 mod branches;
+mod cameras;
 mod commands;
 mod guards;
 mod lines;
@@ -31,6 +32,7 @@ pub(super) struct Progress {
     /// An `if` or `elseif` that has just closed, which the next sibling may continue.
     chain: Option<Chain>,
     block: BlockStart,
+    cameras_open: usize,
     /// Entities split text into several events, which together are one fault.
     in_stray_text: bool,
 }
@@ -57,6 +59,9 @@ enum Frame {
         exits: Exits,
         chain: Chain,
         may_continue: bool,
+    },
+    Camera {
+        exits: Exits,
     },
     /// `choice` or `pick`.
     Selection(Selection),
@@ -158,6 +163,9 @@ impl<'a> Lower<'a> {
             Some(Node::Exit) => self.bare(tag, Instruction::Exit),
             Some(Node::Wait) => self.wait(tag),
             Some(Node::Suspend) => self.suspend(tag),
+            Some(Node::Camera) => self.open_camera(tag),
+            Some(Node::Shot) => self.shot(tag),
+            Some(Node::Shake) => self.shake(tag),
             Some(Node::Option | Node::Fallback) => {
                 self.misplaced(tag, "here", "it goes directly inside `<choice>`")
             }
@@ -176,6 +184,7 @@ impl<'a> Lower<'a> {
             Some(Frame::Body { exits, chain, may_continue }) => {
                 self.close_body(exits, chain, may_continue)
             }
+            Some(Frame::Camera { exits }) => self.close_camera(exits),
             Some(Frame::Selection(selection)) => self.close_selection(selection),
             Some(Frame::Option { exits, goto }) => self.close_option(exits, goto),
             Some(Frame::Wrapper { .. } | Frame::Skipped) | None => {}

@@ -56,6 +56,9 @@ impl<W: Write> Front for Json<W> {
                 }
                 None => json!({"step": step, "kind": "suspend"}),
             },
+            Happening::Node(Node::Camera(node)) => {
+                described(json!({"step": step, "kind": "camera"}), node)
+            }
             Happening::Answered(call, answer) => {
                 let mut object = described(json!({"step": step, "kind": "call"}), call.element);
                 object["answer"] = field(answer);

@@ -77,6 +77,7 @@ pub fn run(loaded: &Loaded, options: &Options, json: bool) -> Outcome {
         )
     })?;
     let mut stage = Stage::new(loaded.pack.clone(), options.seed);
+    stage.set_view_count(cuelight::limits::VIEWS)?;
     let runner = stage.create_runner()?;
     stage.load_block(runner, start)?;
     let mut front: Box<dyn Front> = if json {

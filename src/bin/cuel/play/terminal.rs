@@ -104,6 +104,9 @@ impl Front for Terminal {
                     suspension.wait.map_or(0.0, |(seconds, _)| seconds.min(LONGEST_PAUSE));
                 std::thread::sleep(Duration::from_secs_f64(seconds));
             }
+            Happening::Node(Node::Camera(node)) => {
+                self.aside(&format!("({})", transcript::element(node)))?
+            }
             Happening::Answered(call, answer) => {
                 self.aside(&format!(
                     "? {} = {}",

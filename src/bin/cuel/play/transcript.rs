@@ -34,6 +34,7 @@ impl<W: Write> Front for Transcript<W> {
             }
             Happening::Node(Node::Command(node)) => writeln!(out, "{}", command(node))?,
             Happening::Node(Node::Suspension(node)) => writeln!(out, "{}", suspension(node))?,
+            Happening::Node(Node::Camera(node)) => writeln!(out, "({})", element(node))?,
             Happening::Node(_) => {}
             Happening::Answered(call, answer) => {
                 writeln!(out, "? {} = {}", element(call.element), quoted(answer))?

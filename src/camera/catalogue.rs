@@ -1,0 +1,91 @@
+//! A project's modes, priorities and blends, read from its pack.
+
+use std::collections::HashMap;
+
+use super::shot::{Blend, Framing, Name, Shot, Staged};
+use crate::error::Result;
+use crate::pack::{self, CameraDefinition, Curve, Priority, Tables};
+use crate::ranges::Range;
+
+pub(crate) struct Catalogue {
+    priorities: Vec<Priority>,
+    modes: Vec<Framing>,
+    blends: HashMap<(Option<u32>, Option<u32>), Blend>,
+}
+
+impl Catalogue {
+    pub(super) fn new(tables: &Tables<'_>) -> Self {
+        let mut read = Self {
+            priorities: Vec::new(),
+            modes: vec![Framing::default()],
+            blends: HashMap::new(),
+        };
+        for definition in pack::records(tables.cameras) {
+            match definition {
+                CameraDefinition::Priority { value } => {
+                    read.priorities.push(Priority(value as i32))
+                }
+                CameraDefinition::Mode { follow, fov, damping, offset, turn } => {
+                    let (mode, follow) = (read.modes.len() as u32, Name::shortened(follow));
+                    read.modes.push(Framing {
+                        mode,
+                        follow,
+                        fov,
+                        damping,
+                        offset,
+                        turn,
+                        ..Framing::default()
+                    });
+                }
+                CameraDefinition::Blend { from, to, seconds, curve } => {
+                    _ = read.blends.insert((from, to), Blend { seconds, curve })
+                }
+            }
+        }
+        read
+    }
+
+    /// A priority by its name, built in or declared, or by its number.
+    pub fn priority(&self, name: &str, tables: &Tables<'_>) -> Result<Priority> {
+        let declared = || pack::find(tables.priorities, name, "priority");
+        Priority::parse(name).map_or_else(
+            || Ok(self.priorities.get(declared()? as usize).copied().unwrap_or_default()),
+            Ok,
+        )
+    }
+
+    /// Checks a shot and fills in what it leaves to its mode.
+    pub fn stage(&self, shot: &Shot<'_>, tables: &Tables<'_>) -> Result<Staged> {
+        fn given_or<T: Default + PartialEq>(given: T, otherwise: T) -> T {
+            if given == T::default() { otherwise } else { given }
+        }
+        let number = pack::find(tables.modes, shot.mode, "camera mode")?;
+        let mode = self.modes.get(number as usize).copied().unwrap_or_default();
+        if let Some(blend) = shot.blend {
+            Range::SECONDS.check(blend.seconds, "a blend")?;
+        }
+        let framing = Framing {
+            follow: given_or(Name::exact(shot.follow)?, mode.follow),
+            fov: given_or(Range::FIELD_OF_VIEW.check(shot.fov, "a field of view")?, mode.fov),
+            damping: given_or(Range::SECONDS.check(shot.damping, "damping")?, mode.damping),
+            offset: given_or(Range::DISTANCE.check_all(shot.offset, "an offset")?, mode.offset),
+            turn: given_or(Range::DEGREES.check_all(shot.turn, "a turn")?, mode.turn),
+            ..mode
+        };
+        Ok(Staged { framing, blend: shot.blend })
+    }
+
+    /// The most particular entry: both modes, then the one arrived at, then the one left, then any.
+    pub(super) fn blend(&self, from: u32, to: &Staged) -> Blend {
+        let (from, mode) = (Some(from), Some(to.framing.mode));
+        let listed = || {
+            [(from, mode), (None, mode), (from, None), (None, None)]
+                .iter()
+                .find_map(|pair| self.blends.get(pair).copied())
+        };
+        match to.blend.or_else(listed).unwrap_or_default() {
+            Blend { curve: Curve::Cut, .. } | Blend { seconds: ..=0.0, .. } => Blend::CUT,
+            blend => blend,
+        }
+    }
+}

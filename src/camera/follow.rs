@@ -1,0 +1,51 @@
+//! Damping that does not depend on the frame rate, or on how often a frame reads the view.
+
+use super::pose::Pose;
+use crate::time::{self, Nanos};
+
+#[derive(Clone, Copy)]
+struct Sample {
+    time: Nanos,
+    target: Pose,
+    damped: Pose,
+}
+
+/// Trails one target. The sample before the latest is kept so that reading twice at one time, with
+/// the target moved in between, redoes the step and does not take a second.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Follower {
+    earlier: Option<Sample>,
+    latest: Option<Sample>,
+}
+
+impl Follower {
+    /// The damped pose at `time`. A target that has gone stays where it was last seen.
+    pub fn follow(&mut self, target: Option<Pose>, time: Nanos, damping: f64) -> Option<Pose> {
+        let target = target.or(self.latest.map(|latest| latest.target))?;
+        if self.latest.is_some_and(|latest| latest.time < time) {
+            self.earlier = self.latest;
+        }
+        let damped = match self.earlier {
+            Some(earlier) if damping > 0.0 => {
+                earlier.towards(target, time::seconds(time - earlier.time) / damping)
+            }
+            _ => target,
+        };
+        self.latest = Some(Sample { time, target, damped });
+        Some(damped)
+    }
+}
+
+impl Sample {
+    /// The exact decay after `elapsed` damping times, for a target that moved evenly meanwhile.
+    fn towards(&self, target: Pose, elapsed: f64) -> Pose {
+        let left = libm::exp(-elapsed);
+        let trailed = -libm::expm1(-elapsed) / elapsed;
+        let (gap, travel) =
+            (self.damped.place() - self.target.place(), target.place() - self.target.place());
+        let caught_up = self.target.facing().slerp(self.damped.facing(), left);
+        let turned =
+            target.facing().slerp(self.target.facing(), trailed) * self.target.facing().inverse();
+        Pose::new(target.place() + gap * left - travel * trailed, turned * caught_up, target.fov)
+    }
+}

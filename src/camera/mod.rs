@@ -1,0 +1,76 @@
+//! Who holds each view's camera, and what that view shows.
+
+mod catalogue;
+mod follow;
+mod pose;
+mod screen;
+mod shake;
+mod shot;
+mod token;
+mod tokens;
+mod views;
+
+use std::collections::HashMap;
+
+use catalogue::Catalogue;
+pub use pose::Pose;
+pub use screen::Layer;
+pub use shake::Shake;
+pub use shot::{Blend, Name, Shot};
+pub use token::{CameraRequest, Claim, EndReason, TokenChange, TokenId, TokenState};
+pub(crate) use token::{Notice, Setup};
+use token::{Rig, Token};
+use tokens::Deadline;
+use views::View;
+pub use views::ViewState;
+
+use crate::arena::Arena;
+use crate::pack::Tables;
+use crate::queue::Queue;
+use crate::random::{Random, Stream};
+use crate::time::Now;
+
+/// The cameras of one stage. Nothing here is updated by the frame: blends, damping and shakes are
+/// worked out from the time when a view is read, so a tick costs the same however much is going on.
+pub(crate) struct Cameras {
+    pub catalogue: Catalogue,
+    views: Vec<View>,
+    tokens: Arena<Token>,
+    /// One queue for each clock.
+    deadlines: [Queue<Deadline>; 2],
+    targets: HashMap<Name, Pose>,
+    /// Rigs of ended tokens, kept so that taking the camera allocates nothing once warm.
+    #[allow(clippy::vec_box, reason = "the boxes themselves are what is reused")]
+    spare_rigs: Vec<Box<Rig>>,
+    /// Rises with each place taken in a queue.
+    turns: u64,
+    random: Random,
+    now: Now,
+    /// What has happened to tokens, for the stage to take.
+    pub notices: Vec<Notice>,
+}
+
+impl Cameras {
+    pub fn new(tables: &Tables<'_>, seed: u64, first_generation: u32) -> Self {
+        Self {
+            catalogue: Catalogue::new(tables),
+            views: vec![View::default()],
+            tokens: Arena::new(first_generation),
+            deadlines: Default::default(),
+            targets: HashMap::new(),
+            spare_rigs: Vec::new(),
+            turns: 0,
+            random: Random::new(seed, Stream::Camera),
+            now: Now::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn peak_tokens(&self) -> usize {
+        self.tokens.peak()
+    }
+
+    pub fn latest_generation(&self) -> u32 {
+        self.tokens.latest_generation()
+    }
+}

@@ -1,0 +1,81 @@
+//! Shakes: smooth noise that is a function of time and a seed, and so the same at any frame rate.
+
+use glam::DVec3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::error::Result;
+use crate::ranges::Range;
+use crate::time::{self, Nanos};
+
+const USUAL_FREQUENCY: f64 = 15.0;
+
+/// A shake of the camera, along and about its own axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Shake {
+    /// The furthest that it moves along each axis.
+    pub distance: [f64; 3],
+    /// The most degrees that it turns about each axis.
+    pub angle: [f64; 3],
+    /// Changes of direction each second. Zero means 15.
+    pub frequency: f64,
+    /// How long a one-off shake takes to fade out. `None` is constant, until stopped or replaced.
+    pub seconds: Option<f64>,
+}
+
+impl Shake {
+    pub(crate) fn checked(self) -> Result<Self> {
+        Range::DISTANCE.check_all(self.distance, "a shake's distance")?;
+        Range::DEGREES.check_all(self.angle, "a shake's angle")?;
+        Range::FREQUENCY.check(self.frequency, "a shake's frequency")?;
+        Range::SECONDS.check(self.seconds.unwrap_or_default(), "a shake's time").map(|_| self)
+    }
+}
+
+/// A shake under way. Its times count how long its token has held the camera, so it stops while
+/// that token is paused.
+#[derive(Clone, Copy)]
+pub(super) struct Shaking {
+    pub shake: Shake,
+    pub started: Nanos,
+    pub seed: u64,
+}
+
+impl Shaking {
+    fn age(&self, held: Nanos) -> f64 {
+        time::seconds(held.saturating_sub(self.started))
+    }
+
+    /// From 1 at the start down to 0 once it is over.
+    pub fn strength(&self, held: Nanos) -> f64 {
+        match self.shake.seconds {
+            Some(seconds) if self.age(held) >= seconds => 0.0,
+            Some(seconds) => (1.0 - self.age(held) / seconds) * (1.0 - self.age(held) / seconds),
+            None => 1.0,
+        }
+    }
+
+    /// The distance and the degrees that it adds.
+    pub fn sample(&self, held: Nanos) -> [DVec3; 2] {
+        let frequency =
+            if self.shake.frequency == 0.0 { USUAL_FREQUENCY } else { self.shake.frequency };
+        let phase = self.age(held) * frequency;
+        let channels = |first: u64| {
+            DVec3::from([0, 1, 2].map(|axis| noise(self.seed.wrapping_add(first + axis), phase)))
+        };
+        [
+            channels(0) * DVec3::from(self.shake.distance),
+            channels(3) * DVec3::from(self.shake.angle),
+        ]
+        .map(|full| full * self.strength(held))
+    }
+}
+
+/// From -1 to 1, easing between random heights at whole phases. It starts from 0, with no jolt.
+fn noise(seed: u64, phase: f64) -> f64 {
+    let height = |knot: u64| match knot {
+        0 => 0.0,
+        _ => xxh3_64_with_seed(&knot.to_le_bytes(), seed) as i64 as f64 / -(i64::MIN as f64),
+    };
+    let (knot, between) = (phase as u64, phase.fract());
+    height(knot) + (height(knot + 1) - height(knot)) * between * between * (3.0 - 2.0 * between)
+}

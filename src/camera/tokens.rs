@@ -1,0 +1,331 @@
+//! The rules for who holds a camera, and what a holder can do with it.
+
+use std::cmp::Reverse;
+
+use super::Cameras;
+use super::shake::{Shake, Shaking};
+use super::shot::{Name, Staged};
+use super::token::{
+    CameraRequest, Claim, EndReason, Notice, Rig, Setup, Token, TokenChange, TokenId, TokenState,
+};
+use crate::arena::Key;
+use crate::error::{Error, ErrorKind, Result};
+use crate::pack::{Priority, Tables};
+use crate::time::{self, Clock, Nanos, Now};
+
+/// A place in a view's queue, in the order of service. It is stale once its token has ended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Turn {
+    Paused { order: Reverse<u64>, token: TokenId },
+    Waiting { priority: Reverse<Priority>, order: u64, token: TokenId },
+}
+
+impl Turn {
+    fn token(self) -> TokenId {
+        let (Self::Paused { token, .. } | Self::Waiting { token, .. }) = self;
+        token
+    }
+}
+
+/// It is stale once its token has another deadline.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Deadline(Nanos, TokenId);
+
+#[cold]
+fn stale() -> Error {
+    Error::new(ErrorKind::Stale, "the camera token has ended")
+}
+
+impl Cameras {
+    #[inline]
+    pub fn acquire(
+        &mut self,
+        request: &CameraRequest<'_>,
+        tie: Option<Key>,
+        tables: &Tables<'_>,
+    ) -> Result<TokenId> {
+        let &CameraRequest { view, priority, ends_when_displaced, clock, limit_clock, .. } =
+            request;
+        let holder = self.view(view)?.holder;
+        let max_wait =
+            request.max_wait.map(|seconds| time::nanos(seconds, "the longest wait")).transpose()?;
+        let max_hold =
+            request.max_hold.map(|seconds| time::nanos(seconds, "the longest hold")).transpose()?;
+        let shot =
+            request.shot.as_ref().map(|shot| self.catalogue.stage(shot, tables)).transpose()?;
+        let token = Token {
+            view,
+            priority,
+            state: TokenState::Waiting,
+            label: Name::shortened(request.label),
+            ends_when_displaced,
+            clock,
+            limit_clock,
+            max_hold,
+            deadline: None,
+            acquired: self.now.on(Clock::Real),
+            since: self.now,
+            held_before: Now::default(),
+            rig: None,
+            tie,
+        };
+        let id = TokenId(self.tokens.insert(token, "camera tokens")?);
+        if shot.is_some() {
+            self.rig(id).setup.shot = shot;
+        }
+        if holder.is_some() && priority != Priority::ALWAYS_OVERRIDE {
+            self.enqueue(view, |order| Turn::Waiting {
+                priority: Reverse(priority),
+                order,
+                token: id,
+            });
+            self.set_deadline(id, max_wait);
+            return Ok(id);
+        }
+        self.touch(view);
+        if let Some(holder) = holder {
+            self.displace(holder);
+        }
+        self.grant(id);
+        Ok(id)
+    }
+
+    fn displace(&mut self, id: TokenId) {
+        let now = self.now;
+        let token = self.token_mut(id);
+        let (view, ends) = (token.view, token.ends_when_displaced);
+        self.views[view].left_behind =
+            self.tokens.get(id.0).and_then(|token| token.shot().copied());
+        if ends {
+            return self.remove(id, EndReason::Displaced);
+        }
+        let token = self.token_mut(id);
+        (token.held_before, token.since, token.state, token.deadline) =
+            (token.held(now), now, TokenState::Paused, None);
+        self.enqueue(view, |order| Turn::Paused { order: Reverse(order), token: id });
+        self.notify(id, TokenChange::Paused);
+    }
+
+    /// A newcomer with no shot takes on the one left behind, so that nothing flashes up in between.
+    #[inline]
+    fn grant(&mut self, id: TokenId) {
+        let now = self.now;
+        let token = self.token_mut(id);
+        let is_new = token.state == TokenState::Waiting;
+        (token.state, token.since) = (TokenState::Holding, now);
+        let (view, is_blank) = (token.view, is_new && token.rig.is_none());
+        let allowed =
+            token.max_hold.map(|most| most.saturating_sub(token.held_before.on(token.limit_clock)));
+        self.views[view].holder = Some(id);
+        if self.views[view].left_behind.is_some() {
+            let left_behind = self.views[view].left_behind.take();
+            if is_blank {
+                self.rig(id).setup.shot = left_behind;
+            }
+        }
+        self.set_deadline(id, allowed);
+        self.notify(id, if is_new { TokenChange::Granted } else { TokenChange::Resumed });
+    }
+
+    /// Ends a token in any state. If it held the camera, the next in turn gets it at once.
+    #[inline]
+    pub fn end(&mut self, id: TokenId, reason: EndReason, keeps_shot: bool) -> Result<()> {
+        let Token { view, state, .. } = *self.token(id)?;
+        if state != TokenState::Holding {
+            self.remove(id, reason);
+            return Ok(());
+        }
+        self.touch(view);
+        let next = self.next_in_turn(view);
+        if next.is_some() || keeps_shot {
+            self.views[view].left_behind = self.token(id)?.shot().copied();
+        }
+        self.remove(id, reason);
+        self.views[view].holder = None;
+        next.into_iter().for_each(|next| self.grant(next));
+        Ok(())
+    }
+
+    /// Ends the tokens of an ended owner, holders last, so that none is granted only to be ended.
+    pub fn end_all(&mut self, tokens: impl Iterator<Item = TokenId> + Clone) {
+        for (id, holders) in [false, true]
+            .into_iter()
+            .flat_map(|holders| tokens.clone().map(move |id| (id, holders)))
+        {
+            if self
+                .tokens
+                .get(id.0)
+                .is_some_and(|token| (token.state == TokenState::Holding) == holders)
+            {
+                _ = self.end(id, EndReason::OwnerEnded, false);
+            }
+        }
+    }
+
+    /// Ends every token of a view, and returns it to its base shot.
+    pub fn clear(&mut self, view: usize) -> Result<()> {
+        self.check_view(view)?;
+        self.touch(view);
+        self.views[view].left_behind = None;
+        while let Some(id) = self.views[view].holder.take().or_else(|| self.next_in_turn(view)) {
+            self.remove(id, EndReason::ViewCleared);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn remove(&mut self, id: TokenId, reason: EndReason) {
+        self.notify(id, TokenChange::Ended(reason));
+        if let Some(mut rig) = self.token_mut(id).rig.take() {
+            *rig = Rig::default();
+            self.spare_rigs.push(rig);
+        }
+        self.tokens.remove(id.0);
+    }
+
+    fn enqueue(&mut self, view: usize, turn: impl FnOnce(u64) -> Turn) {
+        self.turns += 1;
+        self.views[view]
+            .queue
+            .push(turn(self.turns), |turn| self.tokens.get(turn.token().0).is_some());
+    }
+
+    #[inline]
+    fn next_in_turn(&mut self, view: usize) -> Option<TokenId> {
+        std::iter::from_fn(|| self.views[view].queue.pop())
+            .map(Turn::token)
+            .find(|id| self.tokens.get(id.0).is_some())
+    }
+
+    #[inline]
+    fn set_deadline(&mut self, id: TokenId, delay: Option<Nanos>) {
+        let now = self.now;
+        let token = self.token_mut(id);
+        let clock = token.limit_clock;
+        token.deadline = delay.map(|delay| now.after(clock, delay));
+        if let Some(deadline) = token.deadline {
+            let is_live = |Deadline(at, id): &Deadline| {
+                self.tokens.get(id.0).is_some_and(|token| token.deadline == Some(*at))
+            };
+            self.deadlines[clock as usize].push(Deadline(deadline, id), is_live);
+        }
+    }
+
+    /// Moves the clocks on, and ends the tokens whose time is up, earliest first.
+    #[inline]
+    pub fn tick(&mut self, now: Now) {
+        self.now = now;
+        for clock in Clock::ALL {
+            while let Some(Deadline(at, id)) = self.deadlines[clock as usize].peek()
+                && now.has_reached(clock, at)
+            {
+                self.deadlines[clock as usize].pop();
+                if self.tokens.get(id.0).is_some_and(|token| token.deadline == Some(at)) {
+                    _ = self.end(id, EndReason::TimedOut, false);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn notify(&mut self, token: TokenId, change: TokenChange) {
+        let Token { view, tie, .. } = *self.token_mut(token);
+        self.notices.push(Notice { token, view, change, tie });
+    }
+
+    #[inline]
+    fn token(&self, id: TokenId) -> Result<&Token> {
+        self.tokens.get(id.0).ok_or_else(stale)
+    }
+
+    #[inline]
+    fn token_mut(&mut self, id: TokenId) -> &mut Token {
+        self.tokens.get_mut(id.0).expect("the token was checked on the way in")
+    }
+
+    fn rig(&mut self, id: TokenId) -> &mut Rig {
+        let token = self.tokens.get_mut(id.0).expect("the token was checked on the way in");
+        token.rig.get_or_insert_with(|| self.spare_rigs.pop().unwrap_or_default())
+    }
+
+    /// The rig of a token that has been granted, about to be changed.
+    fn rig_to_change(&mut self, id: TokenId) -> Result<&mut Rig> {
+        let Token { view, state, .. } = *self.token(id)?;
+        if state == TokenState::Waiting {
+            return Err(Error::new(
+                ErrorKind::WrongState,
+                "the token is still waiting for the camera",
+            ));
+        }
+        self.touch(view);
+        Ok(self.rig(id))
+    }
+
+    pub fn state(&self, id: TokenId) -> Result<TokenState> {
+        self.token(id).map(|token| token.state)
+    }
+
+    /// The state and view of a token, unless it has ended.
+    pub fn standing(&self, id: TokenId) -> Option<(TokenState, usize)> {
+        self.tokens.get(id.0).map(|token| (token.state, token.view))
+    }
+
+    pub fn tie(&mut self, id: TokenId) -> Result<&mut Option<Key>> {
+        self.tokens.get_mut(id.0).map(|token| &mut token.tie).ok_or_else(stale)
+    }
+
+    /// `None` is the view's base shot.
+    pub fn set_shot(&mut self, id: TokenId, shot: Option<Staged>) -> Result<()> {
+        self.rig_to_change(id).map(|rig| rig.setup.shot = shot)
+    }
+
+    pub fn shake(&mut self, id: TokenId, shake: Shake) -> Result<()> {
+        let (shake, token) = (shake.checked()?, self.token(id)?);
+        let started = token.held(self.now).on(token.clock);
+        self.rig_to_change(id)?;
+        let shaking = Shaking { shake, started, seed: self.random.up_to(u64::MAX) };
+        let Rig { setup, one_offs } = self.rig(id);
+        if shake.seconds.is_none() {
+            setup.constant = Some(shaking);
+            return Ok(());
+        }
+        one_offs.retain(|other| other.strength(started) > 0.0);
+        if one_offs.is_full() {
+            one_offs.remove(0);
+        }
+        one_offs.push(shaking);
+        Ok(())
+    }
+
+    /// Stops the constant shake. One-off shakes run out by themselves.
+    pub fn stop_shake(&mut self, id: TokenId) -> Result<()> {
+        self.rig_to_change(id).map(|rig| rig.setup.constant = None)
+    }
+
+    pub fn setup(&self, id: TokenId) -> Option<Setup> {
+        let token = self.tokens.get(id.0).filter(|token| token.state != TokenState::Waiting)?;
+        Some(token.rig.as_ref().map(|rig| rig.setup).unwrap_or_default())
+    }
+
+    pub fn restore(&mut self, id: TokenId, saved: Setup, keeps_shot: bool) {
+        if let Ok(Rig { setup, .. }) = self.rig_to_change(id) {
+            *setup = Setup { shot: if keeps_shot { setup.shot } else { saved.shot }, ..saved };
+        }
+    }
+
+    /// The holder, then the others in the order in which they would be served.
+    pub fn claims(&self, view: usize) -> Result<Vec<Claim>> {
+        let (view, now) = (self.view(view)?, self.now.on(Clock::Real));
+        let mut turns: Vec<_> = view.queue.iter().collect();
+        turns.sort_unstable();
+        let claims =
+            view.holder.into_iter().chain(turns.into_iter().map(Turn::token)).filter_map(|id| {
+                let Token { state, priority, label, acquired, since, .. } =
+                    *self.tokens.get(id.0)?;
+                let [age, time_in_state] =
+                    [acquired, since.on(Clock::Real)].map(|then| time::seconds(now - then));
+                Some(Claim { token: id, state, priority, label, age, time_in_state })
+            });
+        Ok(claims.collect())
+    }
+}

@@ -1,0 +1,168 @@
+//! Views, their base shots, and the targets that shots follow.
+
+use glam::DVec3;
+
+use super::Cameras;
+use super::pose::{self, Pose};
+use super::screen::{Layer, Screen};
+use super::shot::{Name, Staged};
+use super::token::TokenId;
+use super::tokens::Turn;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::Tables;
+use crate::queue::Queue;
+use crate::time::Now;
+
+#[derive(Default)]
+pub(super) struct View {
+    pub holder: Option<TokenId>,
+    pub queue: Queue<Turn>,
+    base: Staged,
+    /// The last holder's shot, if it was kept or is being handed on.
+    pub left_behind: Option<Staged>,
+    /// When what should be shown last changed, if the screen has not yet been told. Changes within
+    /// one frame come to one, so a shot that lasted no time is never blended through.
+    changed: Option<Now>,
+    screen: Screen,
+}
+
+/// What a view shows now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewState<'a> {
+    /// The token that holds it, if any.
+    pub holder: Option<TokenId>,
+    /// Rises whenever `shot` becomes another.
+    pub serial: u64,
+    /// The winner: the shot on screen or being blended to.
+    pub shot: Layer<'a>,
+    /// The blended and shaken camera. `None` until a target of one of its shots has been set.
+    pub pose: Option<Pose>,
+    /// The shakes alone, along the camera's own axes, for a host that blends by itself.
+    pub shake: Pose,
+}
+
+impl Cameras {
+    #[inline]
+    pub(super) fn view(&self, view: usize) -> Result<&View> {
+        let message = || format!("there is no view {view}: the stage has {}", self.views.len());
+        self.views.get(view).ok_or_else(|| Error::new(ErrorKind::NotFound, message()))
+    }
+
+    pub fn check_view(&self, view: usize) -> Result<()> {
+        self.view(view).map(drop)
+    }
+
+    pub fn view_count(&self) -> usize {
+        self.views.len()
+    }
+
+    pub fn set_view_count(&mut self, count: usize) -> Result<()> {
+        if !(1..=limits::VIEWS).contains(&count) {
+            let message = format!("a stage has from 1 to {} views, not {count}", limits::VIEWS);
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        (count..self.views.len()).try_for_each(|view| self.clear(view))?;
+        self.views.resize_with(count, View::default);
+        Ok(())
+    }
+
+    /// Call before anything that may change what a view should show.
+    #[inline]
+    pub(super) fn touch(&mut self, view: usize) {
+        if let Some(earlier) =
+            self.views[view].changed.replace(self.now).filter(|earlier| *earlier != self.now)
+        {
+            self.update_screen(view, earlier);
+        }
+    }
+
+    fn update_screen(&mut self, view: usize, at: Now) {
+        let View { holder, base, left_behind, screen, .. } = &mut self.views[view];
+        let holder = holder.and_then(|id| self.tokens.get(id.0));
+        let own = holder.map_or(left_behind.as_ref(), |token| token.shot());
+        let mut shot = *own.unwrap_or(base);
+        if let (Some(token), Some(_)) = (holder, own) {
+            shot.framing.clock = token.clock;
+        }
+        if shot.framing.follow.is_empty() {
+            shot.framing.follow = base.framing.follow;
+        }
+        screen.show(&shot, at, &self.catalogue);
+    }
+
+    /// Brings a view's screen up to date, for reading.
+    fn settle(&mut self, view: usize) -> Result<()> {
+        self.check_view(view)?;
+        if let Some(changed) = self.views[view]
+            .changed
+            .take()
+            .or((self.views[view].screen.serial == 0).then_some(self.now))
+        {
+            self.update_screen(view, changed);
+        }
+        self.views[view].screen.drop_covered(self.now);
+        Ok(())
+    }
+
+    /// It also replaces a shot that was kept.
+    pub fn set_base_shot(&mut self, view: usize, shot: Staged) -> Result<()> {
+        self.check_view(view)?;
+        self.touch(view);
+        (self.views[view].base, self.views[view].left_behind) = (shot, None);
+        Ok(())
+    }
+
+    pub fn set_target(&mut self, name: &str, pose: Pose) -> Result<()> {
+        let (name, pose) = (Name::exact(name)?, pose.checked()?);
+        if name.is_empty() {
+            return Err(Error::new(ErrorKind::InvalidArgument, "a target needs a name"));
+        } else if self.targets.len() == limits::OBJECTS && !self.targets.contains_key(&name) {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("a stage holds at most {} targets", limits::OBJECTS),
+            ));
+        }
+        self.targets.insert(name, pose);
+        Ok(())
+    }
+
+    pub fn remove_target(&mut self, name: &str) {
+        if let Ok(name) = Name::exact(name) {
+            self.targets.remove(&name);
+        }
+    }
+
+    pub fn layers<'a>(
+        &mut self,
+        view: usize,
+        tables: &Tables<'a>,
+    ) -> Result<impl ExactSizeIterator<Item = Layer<'a>>> {
+        self.settle(view)?;
+        Ok(self.views[view].screen.layers(self.now, tables))
+    }
+
+    pub fn read<'a>(&mut self, view: usize, tables: &Tables<'a>) -> Result<ViewState<'a>> {
+        let shot = self.layers(view, tables)?.next().expect("a settled screen has a shot");
+        let View { holder, screen, .. } = &mut self.views[view];
+        let [mut distance, mut degrees] = [DVec3::ZERO; 2];
+        if let Some(token) = holder.and_then(|id| self.tokens.get(id.0))
+            && let Some(rig) = &token.rig
+        {
+            for shaking in rig.setup.constant.iter().chain(&rig.one_offs) {
+                let [moved, turned] = shaking.sample(token.held(self.now).on(token.clock));
+                (distance, degrees) = (distance + moved, degrees + turned);
+            }
+        }
+        let turn = pose::rotation(degrees);
+        let pose = screen.pose(&self.targets, self.now).map(|pose| pose.displaced(distance, turn));
+        Ok(ViewState {
+            holder: *holder,
+            serial: screen.serial,
+            shot,
+            pose,
+            shake: Pose::new(distance, turn, 0.0),
+        })
+    }
+}

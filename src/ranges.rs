@@ -1,0 +1,41 @@
+//! What each number in a shot, shake or limit may be. The compiler checks literals against the same
+//! ranges as a stage checks computed values and a host's.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Range(f64, f64);
+
+impl Range {
+    pub const SECONDS: Self = Self(0.0, limits::SECONDS);
+    /// Zero stands for "not given".
+    pub const FIELD_OF_VIEW: Self = Self(0.0, 179.0);
+    pub const FREQUENCY: Self = Self(0.0, 1000.0);
+    /// Far past any world, and small enough that sums and squares stay finite.
+    pub const DISTANCE: Self = Self(-1e15, 1e15);
+    pub const DEGREES: Self = Self(-360.0, 360.0);
+    pub const VIEW: Self = Self(0.0, limits::VIEWS as f64 - 1.0);
+
+    /// `what` names the number in the error.
+    #[inline]
+    pub fn check(self, number: f64, what: &str) -> Result<f64> {
+        if (self.0..=self.1).contains(&number) {
+            Ok(number)
+        } else {
+            Err(self.refuse(number, what))
+        }
+    }
+
+    pub fn check_all(self, numbers: [f64; 3], what: &str) -> Result<[f64; 3]> {
+        numbers.iter().try_for_each(|number| self.check(*number, what).map(drop)).map(|()| numbers)
+    }
+
+    #[cold]
+    fn refuse(self, number: f64, what: &str) -> Error {
+        Error::new(
+            ErrorKind::InvalidArgument,
+            format!("{what} must be from {} to {}, not {number}", self.0, self.1),
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! The host's calls on camera tokens, views and targets.
+
+use super::scopes::Tie;
+use super::{RunnerId, Stage};
+use crate::camera::{
+    CameraRequest, Claim, EndReason, Layer, Pose, Shake, Shot, TokenId, TokenState, ViewState,
+};
+use crate::error::Result;
+use crate::pack::Priority;
+
+/// What a token ends with, if it has not ended before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Owner {
+    /// Only the stage itself.
+    #[default]
+    Stage,
+    /// The runner's present conversation, or its next if it has none. Its `<camera>`s use the token.
+    Runner(RunnerId),
+}
+
+impl Stage {
+    /// Asks for a view's camera. A free view is granted at once; otherwise the token waits.
+    #[inline]
+    pub fn acquire_camera(&mut self, request: &CameraRequest<'_>, owner: Owner) -> Result<TokenId> {
+        let (world, tables) = (&mut self.world, self.pack.tables());
+        let token = match owner {
+            Owner::Stage => world.cameras.acquire(request, None, tables)?,
+            Owner::Runner(runner) => {
+                world.seat(runner)?;
+                let token = world.cameras.acquire(request, Some(runner.0), tables)?;
+                world.tie_token(runner, token, Tie::Owned).map(|()| token)?
+            }
+        };
+        world.hear_cameras();
+        Ok(token)
+    }
+
+    /// Where a token stands. One that has ended gives [`ErrorKind::Stale`](crate::ErrorKind::Stale).
+    pub fn token_state(&self, token: TokenId) -> Result<TokenState> {
+        self.world.cameras.state(token)
+    }
+
+    /// Ends a token in any state. If it held the camera, the next in turn gets it at once.
+    #[inline]
+    pub fn release_camera(&mut self, token: TokenId) -> Result<()> {
+        self.world
+            .cameras
+            .end(token, EndReason::Released, false)
+            .map(|()| self.world.hear_cameras())
+    }
+
+    /// The same, but with no one waiting, its shot stays until there is a new holder or base shot.
+    pub fn release_camera_keeping_shot(&mut self, token: TokenId) -> Result<()> {
+        self.world.cameras.end(token, EndReason::Released, true).map(|()| self.world.hear_cameras())
+    }
+
+    /// Chooses what a token shows; `None` is the view's base shot. A paused token's shows when it
+    /// resumes, and a waiting token is refused.
+    pub fn set_shot(&mut self, token: TokenId, shot: Option<&Shot<'_>>) -> Result<()> {
+        let cameras = &mut self.world.cameras;
+        cameras.state(token)?;
+        cameras.set_shot(
+            token,
+            shot.map(|shot| cameras.catalogue.stage(shot, self.pack.tables())).transpose()?,
+        )
+    }
+
+    /// Adds a one-off shake, or replaces the token's constant one.
+    pub fn start_shake(&mut self, token: TokenId, shake: Shake) -> Result<()> {
+        self.world.cameras.shake(token, shake)
+    }
+
+    /// Stops the token's constant shake, if it has one.
+    pub fn stop_shake(&mut self, token: TokenId) -> Result<()> {
+        self.world.cameras.stop_shake(token)
+    }
+
+    /// Lets a runner's `<camera>`s use the host's token in place of waiting behind it. `None` takes
+    /// it back. The host still releases it.
+    pub fn lend_camera(&mut self, token: TokenId, runner: Option<RunnerId>) -> Result<()> {
+        runner.map(|runner| self.world.seat(runner)).transpose()?;
+        self.world.take_back(token)?;
+        runner.map_or(Ok(()), |runner| self.world.tie_token(runner, token, Tie::Lent))
+    }
+
+    /// Sets the view of a runner's `<camera>`s that name none. It starts as 0.
+    pub fn set_runner_view(&mut self, runner: RunnerId, view: usize) -> Result<()> {
+        self.world.cameras.check_view(view)?;
+        self.world.holdings(runner).map(|holdings| holdings.view = view)
+    }
+
+    /// A priority by its name, built in or from the project's `<cameras>`.
+    pub fn priority(&self, name: &str) -> Result<Priority> {
+        self.world.cameras.catalogue.priority(name, self.pack.tables())
+    }
+
+    /// How many views there are: one for each split-screen player.
+    pub fn view_count(&self) -> usize {
+        self.world.cameras.view_count()
+    }
+
+    /// Adds views, or clears and removes the last ones.
+    pub fn set_view_count(&mut self, count: usize) -> Result<()> {
+        self.world.cameras.set_view_count(count).map(|()| self.world.hear_cameras())
+    }
+
+    /// Ends every token of a view, and returns it to its base shot.
+    pub fn clear_view(&mut self, view: usize) -> Result<()> {
+        self.world.cameras.clear(view).map(|()| self.world.hear_cameras())
+    }
+
+    /// Chooses what a view shows when no token holds it.
+    pub fn set_base_shot(&mut self, view: usize, shot: &Shot<'_>) -> Result<()> {
+        let cameras = &mut self.world.cameras;
+        cameras.set_base_shot(view, cameras.catalogue.stage(shot, self.pack.tables())?)
+    }
+
+    /// Says where something that shots may follow is. It stays there until set again.
+    pub fn set_target(&mut self, name: &str, pose: Pose) -> Result<()> {
+        self.world.cameras.set_target(name, pose)
+    }
+
+    /// Forgets a target. Shots that were following it stay where it was last seen.
+    pub fn remove_target(&mut self, name: &str) {
+        self.world.cameras.remove_target(name);
+    }
+
+    /// What a view shows now. Read it after ticking and setting targets; reading again is harmless.
+    pub fn view(&mut self, view: usize) -> Result<ViewState<'_>> {
+        self.world.cameras.read(view, self.pack.tables())
+    }
+
+    /// The shots that make up a view's picture, the winner first.
+    pub fn view_layers(&mut self, view: usize) -> Result<impl ExactSizeIterator<Item = Layer<'_>>> {
+        self.world.cameras.layers(view, self.pack.tables())
+    }
+
+    /// Answers "why don't I have the camera?": the holder, then the paused and waiting tokens in the
+    /// order in which they would get it.
+    pub fn camera_queue(&self, view: usize) -> Result<Vec<Claim>> {
+        self.world.cameras.claims(view)
+    }
+}
