@@ -701,8 +701,9 @@ CueResult cue_compiler_add_project(struct CueCompiler compiler,
 
 // A descriptor for one of a project's sources, complete but for its bytes. `name` is a path
 // relative to the project file. Read it, set `bytes` and `len`, and pass it to
-// cue_compiler_add_source. If the path is a folder, do so for each .xml file below it, in the
-// order of their paths, changing `name` too. The text lasts until the compiler is destroyed.
+// cue_compiler_add_source. If the path is a folder, do so for each .xml file below it, leaving out
+// files and folders whose names start with a dot. Name each "folder/sub/file.xml", and add them in
+// the byte order of those names. The text lasts until the compiler is destroyed.
 CueResult cue_compiler_listed_source(struct CueCompiler compiler,
                                      size_t index,
                                      struct CueSourceDesc *out);
@@ -748,7 +749,8 @@ CueResult cue_stage_poll(struct CueStage stage, struct CueEvent *out);
 CueResult cue_stage_message(struct CueStage stage, char *buffer, size_t capacity, size_t *out_len);
 
 // Reads a variable. A string is copied to `buffer`, which `out->text` then points into; on
-// CUE_ERR_BUFFER_TOO_SMALL, `out->text.len` is the size needed. Other types need no buffer.
+// CUE_ERR_BUFFER_TOO_SMALL, `out->text` is null with the size needed as its length.
+// Other types need no buffer.
 CueResult cue_stage_get_variable(struct CueStage stage,
                                  struct CueStr name,
                                  char *buffer,
@@ -808,7 +810,8 @@ CueResult cue_runner_suspend(struct CueRunner runner, struct CueTicket *out);
 CueResult cue_runner_resume(struct CueRunner runner, struct CueTicket ticket);
 
 // Moves the conversation as <goto> would, for a command that decides where the story goes. Unlike
-// loading a block, calls and tickets stand, and a step under way carries on.
+// loading a block, calls and tickets stand, a step under way carries on, and a finished one still
+// waits for the player. A conversation that is over gives CUE_ERR_WRONG_STATE.
 CueResult cue_runner_move(struct CueRunner runner, struct CueStr block);
 
 // Ends the conversation at once, in any state. Its tickets go stale. The runner can be used again.

@@ -47,17 +47,7 @@ impl Bytes {
 pub(crate) fn find(bytes: &[u8], length: usize, test: impl Fn(Lanes) -> Hits) -> Option<usize> {
     let mut at = 0;
     while at < length {
-        let padded;
-        let window: &[u8; LANES + 1] = match bytes[at..].first_chunk() {
-            Some(window) => window,
-            None => {
-                padded = pad(&bytes[at..]);
-                &padded
-            }
-        };
-        let ([this @ .., _], [_, next @ ..]) = (window, window);
-        let hits =
-            test(Lanes { this: Bytes((*this).into()), next: Bytes((*next).into()) }).to_bitmask();
+        let hits = test(lanes(&bytes[at..])).to_bitmask();
         if hits != 0 {
             return Some(at + hits.trailing_zeros() as usize).filter(|found| *found < length);
         }
@@ -66,22 +56,34 @@ pub(crate) fn find(bytes: &[u8], length: usize, test: impl Fn(Lanes) -> Hits) ->
     None
 }
 
-/// How often `byte` occurs in `bytes[..length]`, on the same terms.
-#[inline]
-pub(crate) fn count(bytes: &[u8], length: usize, byte: u8) -> u32 {
-    let Some(padded) =
-        bytes.get(..length.next_multiple_of(LANES)).filter(|padded| padded.len() < 256 * LANES)
-    else {
-        return memchr::memchr_iter(byte, &bytes[..length]).count() as u32;
-    };
-    // A hit is all ones, so taking it away adds one. No lane can pass 255.
-    let (mut sums, mut last) = (u8x16::ZERO, u8x16::ZERO);
-    for chunk in padded.as_chunks::<LANES>().0 {
-        last = Bytes((*chunk).into()).is(byte);
-        sums -= last;
+/// How many of `bytes[..length]` pass `test`, on the same terms.
+#[inline(always)]
+pub(crate) fn count(bytes: &[u8], length: usize, test: impl Fn(Lanes) -> Hits) -> u32 {
+    let (mut at, mut total) = (0, 0);
+    while length - at > LANES {
+        // A hit is all ones, so taking it away adds one. No lane can pass 255 in so few rounds.
+        let mut sums = u8x16::ZERO;
+        for _ in 0..((length - at - 1) / LANES).min(255) {
+            sums -= test(lanes(&bytes[at..]));
+            at += LANES;
+        }
+        total += sums.to_array().into_iter().map(u32::from).sum::<u32>();
     }
-    let beyond = last.to_bitmask() >> (LANES - (padded.len() - length));
-    sums.to_array().into_iter().map(u32::from).sum::<u32>() - beyond.count_ones()
+    total + (test(lanes(&bytes[at..])).to_bitmask() & ((1 << (length - at)) - 1)).count_ones()
+}
+
+#[inline(always)]
+fn lanes(bytes: &[u8]) -> Lanes {
+    let padded;
+    let window: &[u8; LANES + 1] = match bytes.first_chunk() {
+        Some(window) => window,
+        None => {
+            padded = pad(bytes);
+            &padded
+        }
+    };
+    let ([this @ .., _], [_, next @ ..]) = (window, window);
+    Lanes { this: Bytes((*this).into()), next: Bytes((*next).into()) }
 }
 
 #[inline(never)]
@@ -103,7 +105,10 @@ mod tests {
             let mut bytes = vec![b'a'; size];
             bytes[place] = b'{';
             let expected = (place < length).then_some(place);
-            assert_eq!(count(&bytes, length, b'{'), u32::from(place < length));
+            assert_eq!(
+                count(&bytes, length, |lanes| lanes.this.is(b'{')),
+                u32::from(place < length)
+            );
             assert_eq!(find(&bytes, length, |lanes| !lanes.this.is_letter()), expected);
         }
     }

@@ -1,9 +1,13 @@
 //! The pack under construction, and what must be remembered across blocks and files to check it.
 
+use std::collections::hash_map::Entry;
+
+use nohash_hasher::IntMap;
+
 use super::flow::Flow;
 use super::recent::Recent;
 use crate::diagnostic::{Code, Faults, LineCounter};
-use crate::pack::{Block, NameSet, PackWriter, block_id};
+use crate::pack::{Block, NameSet, PackWriter, block_id, key_of_id};
 use crate::span::Span;
 use crate::xml::Excerpt;
 use crate::{limits, suggest};
@@ -31,11 +35,11 @@ pub(super) struct Build {
     pub recent_variables: Recent,
     /// The word that names the source being read.
     file: u32,
-    lines: Option<LineCounter>,
+    lines: LineCounter,
     forwards: Vec<Forward>,
     forwards_checked: usize,
-    node_ids: NameSet,
-    node_places: Vec<Place>,
+    /// By the hash that is the node's key, in shards so that growing one never stalls a slice.
+    node_ids: Vec<IntMap<u64, Place>>,
     /// How many blocks have been numbered for want of a key.
     numbered: u64,
     /// What has been warned about, so that each warning comes once.
@@ -46,11 +50,11 @@ impl Build {
     pub fn begin_source(&mut self, index: usize, name: &str) {
         self.faults.file = index;
         self.file = self.out.words.intern(name);
-        self.lines = None;
+        self.lines = LineCounter::default();
     }
 
     pub fn line_at(&mut self, text: &[u8], span: Span) -> u32 {
-        self.lines.get_or_insert_with(|| LineCounter::new(text)).line_at(text, span.start as usize)
+        self.lines.line_at(text, span.start as usize)
     }
 
     pub fn place(&mut self, text: &[u8], span: Span) -> Place {
@@ -150,13 +154,14 @@ impl Build {
             );
             return id;
         }
-        match self.node_places.get(self.node_ids.intern(id) as usize) {
-            Some(first) => {
-                self.duplicate(Code::DuplicateId, "a node with the id", id, span, *first)
-            }
-            None => {
-                let place = self.place(text, span);
-                self.node_places.push(place);
+        const SHARDS: usize = 64;
+        let (key, place) = (key_of_id(id), self.place(text, span));
+        self.node_ids.resize_with(SHARDS, IntMap::default);
+        match self.node_ids[(key >> 32) as usize % SHARDS].entry(key) {
+            Entry::Vacant(vacant) => _ = vacant.insert(place),
+            Entry::Occupied(first) => {
+                let first = *first.get();
+                self.duplicate(Code::DuplicateId, "a node with the id", id, span, first);
             }
         }
         id

@@ -130,7 +130,10 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn push(&mut self, source: Source<'a>) {
+    pub(super) fn push(&mut self, mut source: Source<'a>) {
+        if source.options.block.is_empty() {
+            source.options.block = SourceOptions::default().block;
+        }
         self.push_file(source.name, source.bytes, Some(source.options));
     }
 
@@ -305,6 +308,18 @@ impl<'a> Compiler<'a> {
     fn seal(&mut self) {
         if self.build.faults.errors() > 0 {
             return self.conclude(None);
+        }
+        if let Some(first) = self.files.iter().position(|file| file.options.is_some())
+            && self.build.out.is_empty()
+        {
+            self.build.faults.file = first;
+            let hint = "if its blocks are not `<block>` elements, set the `block` option";
+            self.build.faults.warning(
+                Code::EmptyElement,
+                Span::default(),
+                "the project defines nothing",
+                hint,
+            );
         }
         let pack = std::mem::take(&mut self.build.out).finish();
         if pack.len() > limits::PACK_BYTES {

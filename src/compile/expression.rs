@@ -7,6 +7,7 @@ use super::declare::Function;
 use super::emitter::Emitter;
 use super::lexer::{Token, token_at};
 use super::operators::{self, BUILT_IN, Level};
+use super::template::BREAK;
 use crate::diagnostic::Code;
 use crate::pack::{Instruction, Label, Operand, Operator, Part, Source};
 use crate::span::Span;
@@ -77,6 +78,7 @@ impl<'t> Parser<'_, '_, 't> {
         };
         let hint = match self.token {
             Token::Invalid(hint) => hint,
+            Token::Name("eq" | "ne" | "is") => "compare with `==` or `!=`",
             _ => "an expression looks like `gold + 1` or `name == 'Mina' and not asleep`",
         };
         self.fail(Code::MalformedExpression, found.span(), message, hint)
@@ -145,6 +147,15 @@ impl<'t> Parser<'_, '_, 't> {
     fn operand(&mut self, loosest: Level) -> Option<Type> {
         match self.token {
             Token::Number(digits) => self.number(digits),
+            // In a line's text, as in an attribute, the ends of the file's lines are only spaces.
+            Token::String(text) if text.contains(['\r', '\n', '\t']) || text.contains(BREAK) => {
+                self.push(Value::String(
+                    &text
+                        .replace("\r\n", " ")
+                        .replace(['\r', '\n', '\t'], " ")
+                        .replace(BREAK, "\n"),
+                ))
+            }
             Token::String(text) => self.push(Value::String(text)),
             Token::Bool(value) => self.push(Value::Bool(value)),
             Token::Name(_) => {

@@ -11,7 +11,7 @@ use crate::xml::{self, Bookmark, Document, Event, Reader, Space, Tag};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProjectSource {
     /// Relative to the project file, with `/` between its parts. A folder means every `.xml` file
-    /// below it, in the order of their paths.
+    /// below it that is not hidden by a leading dot, in the byte order of their paths.
     pub path: String,
     /// How to read it.
     pub options: SourceOptions,

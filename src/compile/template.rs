@@ -136,6 +136,12 @@ impl Emitter<'_> {
         length.map(|length| open + length)
     }
 
+    /// Emits code that leaves `source`, with its expressions filled in, on the stack.
+    pub fn string(&mut self, source: Excerpt<'_>, buffer: &mut String) {
+        let Template { text, values, .. } = self.rewrite(source, Spacing::Keep, buffer);
+        self.emit(Instruction::Format { values, text });
+    }
+
     /// Makes the value just computed the string that a line would show.
     pub fn stringify(&mut self) {
         self.emit(Instruction::Format { values: 1, text: PLACEHOLDER.encode_utf8(&mut [0]) });

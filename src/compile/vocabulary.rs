@@ -54,7 +54,7 @@ elements! {
     }
 }
 
-/// Only built in directly inside `<pick>`, so elsewhere a game may have a command of this name.
+/// Only built in directly inside `<pick>`, so elsewhere it may be an undeclared command.
 pub(super) const GROUP: &str = "group";
 
 /// What every node takes, then what only those that the host sees take.

@@ -68,7 +68,7 @@ impl Faults {
         for faults in self.found.chunk_by(|a, b| a.file == b.file) {
             let (file, text) = source(faults[0].file);
             let mut place =
-                Place { file, text, lines: LineCounter::new(text), offset: 0, column: 1 };
+                Place { file, text, lines: LineCounter::default(), offset: 0, column: 1 };
             diagnostics.extend(faults.iter().map(|fault| place.describe(fault)));
         }
         diagnostics
@@ -88,7 +88,7 @@ impl Place<'_> {
     fn describe(&mut self, fault: &Fault) -> Diagnostic {
         let start = (fault.span.start as usize).min(self.text.len());
         let mut passed = &self.text[self.offset..start];
-        if let Some(line_end) = memchr::memrchr(self.lines.line_end, passed) {
+        if let Some(line_end) = memchr::memrchr2(b'\n', b'\r', passed) {
             (self.column, passed) = (1, &passed[line_end + 1..]);
         }
         self.column += passed.iter().filter(|byte| **byte & 0xc0 != 0x80).count();

@@ -22,10 +22,11 @@ const BLOCKS_NAMED: usize = 8;
 #[derive(Clone, Copy)]
 pub(crate) enum Delivery<'p> {
     Nothing,
-    /// If `is_built`, the text is the runner's and not the template here.
+    /// What the runner has built takes the place of what is here.
     Line {
         line: Line<'p>,
-        is_built: bool,
+        builds_text: bool,
+        builds_who: bool,
     },
     Choice,
     Command {
@@ -110,9 +111,16 @@ impl Runner {
         let work = self.work.as_deref();
         let element = |name, content| self.element(name, content, tables);
         match (delivery, ticket) {
-            (Delivery::Line { line, is_built: false }, _) => Node::Line(line),
-            (Delivery::Line { line, .. }, _) => {
-                Node::Line(Line { text: work.map_or("", |work| &work.line), ..line })
+            (Delivery::Line { mut line, builds_text, builds_who }, _) => {
+                if let Some(work) = work.filter(|_| builds_text) {
+                    line.text = &work.line;
+                }
+                if let Some(Value::String(who)) =
+                    work.filter(|_| builds_who).and_then(|work| work.arguments.get(0))
+                {
+                    line.who = who;
+                }
+                Node::Line(line)
             }
             (Delivery::Choice, _) => self.choice(tables).map_or(Node::None, Node::Choice),
             (Delivery::Command { name, content, .. }, _) => {
@@ -158,7 +166,8 @@ impl Runner {
                 I::Say { who, text } => {
                     return Ok(Delivery::Line {
                         line: self.say(who, text, code.at, tables),
-                        is_built: false,
+                        builds_text: false,
+                        builds_who: false,
                     });
                 }
                 I::Line { exec, who, id, voice, tags, values, text } => {
@@ -167,12 +176,20 @@ impl Runner {
                         line.clear();
                         stack.render(values, text, line)?;
                     }
+                    self.take_arguments(who.is_none().into())?;
                     self.has_shown_line = true;
                     self.performed(exec, code.at);
                     let tags = if tags == 0 { "" } else { words.get(tags) };
                     return Ok(Delivery::Line {
-                        line: Line { who: words.get(who), text, id, voice, tags },
-                        is_built: values > 0,
+                        line: Line {
+                            who: who.map_or("", |who| words.get(who)),
+                            text,
+                            id,
+                            voice,
+                            tags,
+                        },
+                        builds_text: values > 0,
+                        builds_who: who.is_none(),
                     });
                 }
                 I::Command { exec, suspend, name, values, content } => {
@@ -273,8 +290,18 @@ impl Runner {
                     code.at = code.after(skip);
                 }
                 I::Draw { mode } => {
-                    let alternatives = &mut self.work().alternatives;
-                    code.at = selection::draw(mode, alternatives, memory).unwrap_or(code.at);
+                    let (after_parallel, alternatives) =
+                        (self.after_parallel, &mut self.work().alternatives);
+                    if let Some(drawn) = selection::draw(mode, alternatives, memory) {
+                        // A node that the step stops in front of has not had its turn yet.
+                        if after_parallel && opens_with_single(Cursor::new(tables.code, drawn.body))
+                        {
+                            self.at = start as u32;
+                            return Ok(self.rest());
+                        }
+                        selection::take_turn(mode, alternatives, drawn, memory);
+                        code.at = drawn.body;
+                    }
                     alternatives.clear();
                     self.check_fuel(tables)?;
                 }
@@ -462,6 +489,12 @@ impl Work {
         self.stack.render(values, template, &mut self.line)?;
         self.stack.push(Value::String(&self.line))
     }
+}
+
+fn opens_with_single(mut body: Cursor<'_>) -> bool {
+    let first =
+        std::iter::from_fn(|| body.read()).find(|instruction| *instruction != Instruction::Body);
+    matches!(first, Some(Instruction::Say { .. } | Instruction::Gate))
 }
 
 /// "block `a`" or "blocks `a`, `b`", each once, and no more than a few.

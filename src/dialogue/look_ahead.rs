@@ -1,6 +1,9 @@
 //! The lines and commands that a runner may reach next, found without evaluating anything.
+//!
+//! Each called block is walked once, however many calls lead to it, so the cost follows the size of
+//! the code and not the number of ways through it.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::memory::Memory;
 use super::node::{Command, Element, Line, Node};
@@ -9,11 +12,42 @@ use crate::limits;
 use crate::pack::{Cursor, Instruction, PLACEHOLDER, Tables};
 use crate::span::Span;
 
-/// A place in the code, and which entry of `returns` it goes back to.
+/// What stands for a value that only running could tell.
+const UNKNOWN: &str = "{}";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Path {
     at: usize,
-    back: Option<usize>,
+    /// Which of the `callees` it is inside.
+    callee: usize,
+    gathered: Gathered,
+}
+
+/// What a path has passed on its way through a choice or a pick.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Gathered {
+    Nothing,
+    Fallback(usize),
+    /// Something will be picked, so the path ends at the offer or the draw.
+    Candidate,
+}
+
+impl Path {
+    fn to(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
+    fn into_body(self, at: usize) -> Self {
+        Self { at, gathered: Gathered::Nothing, ..self }
+    }
+}
+
+/// A called block, or one of the frames that the runner is already in.
+#[derive(Clone, Copy, Default)]
+struct Callee {
+    has_returned: bool,
+    /// The last of the `waiting` that go on once it has.
+    last_waiting: Option<usize>,
 }
 
 /// The buffers of a look-ahead. Keep one and it allocates nothing once it has grown.
@@ -22,7 +56,10 @@ pub struct LookAhead {
     /// Paths with fewer nodes before them come first.
     queue: VecDeque<Path>,
     seen: HashSet<Path>,
-    returns: Vec<Path>,
+    callees: Vec<Callee>,
+    callee_of_block: HashMap<u32, usize>,
+    /// Each with the one before it that waits for the same callee.
+    waiting: Vec<(Path, Option<usize>)>,
     /// Each node's instruction, and its text if that had to be rewritten.
     found: Vec<(usize, Span)>,
     reported: HashSet<usize>,
@@ -50,114 +87,147 @@ impl LookAhead {
     fn start(&mut self, runner: &Runner) {
         self.queue.clear();
         self.seen.clear();
-        self.returns.clear();
+        self.callees.clear();
+        self.callee_of_block.clear();
+        self.waiting.clear();
         self.found.clear();
         self.reported.clear();
         self.text.clear();
         if runner.block().is_none() {
             return;
         }
-        let mut back = None;
+        self.callees.push(Callee::default());
+        let mut here = Path { at: runner.at as usize, callee: 0, gathered: Gathered::Nothing };
         if let Some(work) = &runner.work {
             for caller in &work.callers {
-                self.returns.push(Path { at: caller.at as usize, back });
-                back = Some(self.returns.len() - 1);
+                self.callees.push(Callee::default());
+                self.wait_for(here.callee + 1, here.to(caller.at as usize));
+                here.callee += 1;
             }
-            // A call may have paused a choice or a pick after some candidates were gathered.
+            // The runner may have stopped in a choice or a pick, with some candidates gathered.
+            let menu = Some(&work.menu).filter(|menu| menu.is_open);
             let options =
-                work.menu.offered.iter().filter(|option| option.enabled).map(|option| option.body);
-            let bodies =
-                options.chain(work.menu.fallback.filter(|_| runner.phase != Phase::Choosing));
-            let gathered = bodies
-                .filter(|_| work.menu.is_open)
+                menu.iter().flat_map(|menu| &menu.offered).filter(|option| option.enabled);
+            let bodies = options
+                .map(|option| option.body)
                 .chain(work.alternatives.iter().map(|other| other.body));
-            self.queue.extend(gathered.map(|at| Path { at, back }));
+            self.queue.extend(bodies.map(|at| here.to(at)));
+            here.gathered = match menu.and_then(|menu| menu.fallback) {
+                _ if !self.queue.is_empty() => Gathered::Candidate,
+                fallback => fallback.map_or(Gathered::Nothing, Gathered::Fallback),
+            };
         }
         if runner.phase != Phase::Choosing {
-            self.queue.push_back(Path { at: runner.at as usize, back });
+            self.queue.push_back(here);
         }
     }
 
     /// Reads from `path` to the first node or branch.
     fn follow(
         &mut self,
-        Path { at, back }: Path,
+        path: Path,
         tables: &Tables<'_>,
         memory: &Memory,
         allowance: &mut usize,
     ) -> Option<()> {
         use Instruction as I;
-        let mut code = Cursor::new(tables.code, at);
+        let (mut code, mut may_be_greyed) = (Cursor::new(tables.code, path.at), false);
         let start_of = |block: u32| Some(tables.blocks.get(block as usize)?.start.get() as usize);
         let (first, second) = loop {
             *allowance = allowance.checked_sub(1)?;
             let start = code.at;
             match code.read()? {
                 I::Say { .. } | I::Command { .. } | I::Line { values: 0, .. } => {
-                    return self.report(start, "", code.at, back);
+                    return self.report(start, "", path.to(code.at));
                 }
-                I::Line { text, .. } => return self.report(start, text, code.at, back),
+                I::Line { text, .. } => return self.report(start, text, path.to(code.at)),
                 I::Once { flag, skip }
                 | I::Spend { flag, skip }
                 | I::Option { flag: Some(flag), skip, .. }
                     if memory.is_used(flag) =>
                 {
-                    break (code.after(skip), None);
+                    break (path.to(code.after(skip)), None);
                 }
-                I::Jump { skip } => break (code.after(skip), None),
-                I::Guard { skip }
-                | I::Test { skip }
-                | I::Option { skip, .. }
-                | I::Fallback { skip }
-                | I::Alternative { skip, .. } => {
-                    break (code.at, Some(code.after(skip)));
+                I::Jump { skip } => break (path.to(code.after(skip)), None),
+                I::Guard { skip } | I::Test { skip } => {
+                    break (path.to(code.at), Some(path.to(code.after(skip))));
                 }
-                I::Goto { block, .. } => break (start_of(block)?, None),
+                // The story may come round again with this spent.
+                I::Once { skip, .. } => self.queue.push_back(path.to(code.after(skip))),
+                I::Enable => may_be_greyed = true,
+                I::Option { flag: Some(_), skip, .. } => {
+                    break (path.into_body(code.at), Some(path.to(code.after(skip))));
+                }
+                I::Option { skip, .. } | I::Alternative { skip, .. } => {
+                    let gathered = if may_be_greyed { path.gathered } else { Gathered::Candidate };
+                    break (
+                        path.into_body(code.at),
+                        Some(Path { gathered, ..path.to(code.after(skip)) }),
+                    );
+                }
+                I::Fallback { skip } if path.gathered == Gathered::Candidate => {
+                    break (path.to(code.after(skip)), None);
+                }
+                I::Fallback { skip } => {
+                    break (
+                        Path { gathered: Gathered::Fallback(code.at), ..path.to(code.after(skip)) },
+                        None,
+                    );
+                }
+                I::Offer | I::Draw { .. } => match path.gathered {
+                    Gathered::Nothing => {}
+                    Gathered::Fallback(body) => break (path.into_body(body), None),
+                    Gathered::Candidate => return None,
+                },
+                I::Goto { block, .. } => break (path.to(start_of(block)?), None),
                 I::Call { block, .. } => {
-                    return self.call(start_of(block)?, Path { at: code.at, back }, allowance);
+                    let callee = *self.callee_of_block.entry(block).or_insert(self.callees.len());
+                    self.callees.resize(self.callees.len().max(callee + 1), Callee::default());
+                    self.wait_for(callee, path.to(code.at));
+                    break (Path { callee, ..path.to(start_of(block)?) }, None);
                 }
                 I::End | I::Return => {
-                    self.queue.push_front(self.returns[back?]);
+                    self.return_from(path.callee);
                     return None;
                 }
                 I::Exit => return None,
                 _ => {}
             }
         };
-        second.into_iter().chain([first]).for_each(|at| self.queue.push_front(Path { at, back }));
+        second.into_iter().chain([first]).for_each(|path| self.queue.push_front(path));
         None
     }
 
-    fn call(&mut self, callee: usize, after: Path, allowance: &mut usize) -> Option<()> {
-        // A recursive call reaches nothing that the one around it does not.
-        for outer in std::iter::successors(after.back, |index| self.returns[*index].back) {
-            *allowance = allowance.checked_sub(1)?;
-            if self.returns[outer].at == after.at {
-                self.queue.push_front(Path { at: callee, back: Some(outer) });
-                self.queue.push_back(after);
-                return None;
-            }
+    fn wait_for(&mut self, callee: usize, after: Path) {
+        let Callee { has_returned, last_waiting } = &mut self.callees[callee];
+        if *has_returned {
+            self.queue.push_front(after);
+        } else {
+            self.waiting.push((after, last_waiting.replace(self.waiting.len())));
         }
-        self.returns.push(after);
-        self.queue.push_front(Path { at: callee, back: Some(self.returns.len() - 1) });
-        None
     }
 
-    fn report(
-        &mut self,
-        node: usize,
-        template: &str,
-        next: usize,
-        back: Option<usize>,
-    ) -> Option<()> {
+    fn return_from(&mut self, callee: usize) {
+        let mut next = std::mem::replace(
+            &mut self.callees[callee],
+            Callee { has_returned: true, last_waiting: None },
+        )
+        .last_waiting;
+        while let Some((after, earlier)) = next.map(|index| self.waiting[index]) {
+            self.queue.push_front(after);
+            next = earlier;
+        }
+    }
+
+    fn report(&mut self, node: usize, template: &str, next: Path) -> Option<()> {
         if self.reported.insert(node) {
             let start = self.text.len();
             for (index, piece) in template.split(PLACEHOLDER).enumerate() {
-                self.text.extend([if index == 0 { "" } else { "{}" }, piece]);
+                self.text.extend([if index == 0 { "" } else { UNKNOWN }, piece]);
             }
             self.found.push((node, Span::new(start, self.text.len())));
         }
-        self.queue.push_back(Path { at: next, back });
+        self.queue.push_back(next);
         None
     }
 
@@ -172,7 +242,13 @@ impl LookAhead {
             }
             Some(Instruction::Line { who, id, voice, tags, values, text, .. }) => {
                 let text = if values == 0 { text } else { &self.text[rewritten.range()] };
-                Node::Line(Line { who: words.get(who), text, id, voice, tags: words.get(tags) })
+                Node::Line(Line {
+                    who: who.map_or(UNKNOWN, |who| words.get(who)),
+                    text,
+                    id,
+                    voice,
+                    tags: words.get(tags),
+                })
             }
             Some(Instruction::Command { name, content, .. }) => Node::Command(Command {
                 element: Element::new(words.get(name), content, tables, None),

@@ -91,12 +91,35 @@ impl Runner {
             (limits::STEP_INSTRUCTIONS, false, false);
     }
 
-    /// Does what `<goto>` would: calls and tickets stand, and a step under way goes on.
-    pub fn go_to(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
-        if !matches!(self.phase, Phase::Moved | Phase::Running | Phase::Asking(_)) {
-            self.begin_step();
-        }
+    /// Begins a conversation. The one before it must have been ended.
+    pub fn start(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) {
+        self.delivered = 0;
+        self.begin_step();
         self.enter(block, tables, memory);
+    }
+
+    /// Does what a `<goto>` after the last node would: calls and tickets stand, a step under way goes
+    /// on, and one that is over still waits for the player.
+    pub fn go_to(&mut self, block: u32, tables: &Tables<'_>, memory: &mut Memory) -> Result<()> {
+        self.check_talking()?;
+        let before = self.phase;
+        self.enter(block, tables, memory);
+        match before {
+            Phase::Resting | Phase::Closing => self.phase = before,
+            Phase::Choosing => self.begin_step(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_talking(&self) -> Result<()> {
+        match self.state()? {
+            State::Exit => Err(Error::new(
+                ErrorKind::WrongState,
+                "the runner has no conversation; load a block first",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// `block` must be one of the pack's.
@@ -207,12 +230,7 @@ impl Runner {
     }
 
     pub fn suspend(&mut self, ticket: Ticket) -> Result<()> {
-        if self.state()? == State::Exit {
-            return Err(Error::new(
-                ErrorKind::WrongState,
-                "the runner has no conversation to suspend",
-            ));
-        }
+        self.check_talking()?;
         let tickets = &mut self.work().tickets;
         if tickets.len() == limits::SUSPENSIONS {
             let message = format!("a runner may wait for {} tickets", limits::SUSPENSIONS);

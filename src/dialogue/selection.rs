@@ -55,45 +55,50 @@ pub(super) struct Alternative {
     pub body: usize,
 }
 
-/// The body to run. A flag on each alternative, and not a counter, records whose turn it is, so
-/// the order survives alternatives that come and go.
+/// The alternative whose turn it is. A flag on each, and not a counter, records that, so the order
+/// survives alternatives that come and go.
 pub(super) fn draw(
     mode: PickMode,
     alternatives: &[Alternative],
     memory: &mut Memory,
-) -> Option<usize> {
-    let last = *alternatives.last()?;
-    let is_round_over = alternatives.iter().all(|alternative| memory.is_used(alternative.flag));
-    let is_latest = |alternative: &&Alternative| {
-        memory.flags.get(alternative.flag as usize) == Some(&Flag::Latest)
-    };
-    let latest = alternatives.iter().find(is_latest).map(|alternative| alternative.flag);
-    if is_round_over && matches!(mode, PickMode::Cycle | PickMode::Shuffle) {
-        alternatives.iter().for_each(|alternative| memory.mark(alternative.flag, Flag::Unused));
-    } else if let Some(flag) = latest {
-        memory.mark(flag, Flag::Used);
-    }
-    let is_due = |alternative: &&Alternative, memory: &Memory| match mode {
-        PickMode::Random => true,
+) -> Option<Alternative> {
+    let (last, starts_over) = (alternatives.last()?, starts_over(mode, alternatives, memory));
+    let is_due = |alternative: &&Alternative| match memory.flags.get(alternative.flag as usize) {
+        _ if mode == PickMode::Random => true,
         // A new round of a shuffle does not open with the one that closed the last.
-        _ => !memory.is_used(alternative.flag) && Some(alternative.flag) != latest,
+        Some(Flag::Used) => starts_over,
+        flag => flag == Some(&Flag::Unused),
     };
-    let due = alternatives.iter().filter(|alternative| is_due(alternative, memory)).count();
-    let place = match mode {
-        PickMode::Random | PickMode::Shuffle if due > 1 => {
+    let place = match (mode, alternatives.iter().filter(is_due).count()) {
+        (PickMode::Random | PickMode::Shuffle, due @ 2..) => {
             memory.random.up_to(due as u64 - 1) as usize
         }
         _ => 0,
     };
-    let drawn = *alternatives
-        .iter()
-        .filter(|alternative| is_due(alternative, memory))
-        .nth(place)
-        .unwrap_or(&last);
-    match mode {
-        PickMode::Random => {}
-        PickMode::Shuffle => memory.mark(drawn.flag, Flag::Latest),
-        _ => memory.mark(drawn.flag, Flag::Used),
+    Some(*alternatives.iter().filter(is_due).nth(place).unwrap_or(last))
+}
+
+/// Records that the alternative that was drawn is running.
+pub(super) fn take_turn(
+    mode: PickMode,
+    alternatives: &[Alternative],
+    drawn: Alternative,
+    memory: &mut Memory,
+) {
+    if mode == PickMode::Random {
+        return;
     }
-    Some(drawn.body)
+    let starts_over = starts_over(mode, alternatives, memory);
+    for Alternative { flag, .. } in alternatives {
+        memory.mark(
+            *flag,
+            if memory.is_used(*flag) && !starts_over { Flag::Used } else { Flag::Unused },
+        );
+    }
+    memory.mark(drawn.flag, if mode == PickMode::Shuffle { Flag::Latest } else { Flag::Used });
+}
+
+fn starts_over(mode: PickMode, alternatives: &[Alternative], memory: &Memory) -> bool {
+    matches!(mode, PickMode::Cycle | PickMode::Shuffle)
+        && alternatives.iter().all(|alternative| memory.is_used(alternative.flag))
 }

@@ -231,8 +231,9 @@ pub unsafe extern "C" fn cue_compiler_add_project(
 
 /// A descriptor for one of a project's sources, complete but for its bytes. `name` is a path
 /// relative to the project file. Read it, set `bytes` and `len`, and pass it to
-/// cue_compiler_add_source. If the path is a folder, do so for each .xml file below it, in the
-/// order of their paths, changing `name` too. The text lasts until the compiler is destroyed.
+/// cue_compiler_add_source. If the path is a folder, do so for each .xml file below it, leaving out
+/// files and folders whose names start with a dot. Name each "folder/sub/file.xml", and add them in
+/// the byte order of those names. The text lasts until the compiler is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_compiler_listed_source(
     compiler: CueCompiler,

@@ -160,7 +160,8 @@ pub extern "C" fn cue_runner_resume(runner: CueRunner, ticket: CueTicket) -> Cue
 }
 
 /// Moves the conversation as <goto> would, for a command that decides where the story goes. Unlike
-/// loading a block, calls and tickets stand, and a step under way carries on.
+/// loading a block, calls and tickets stand, a step under way carries on, and a finished one still
+/// waits for the player. A conversation that is over gives CUE_ERR_WRONG_STATE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_runner_move(runner: CueRunner, block: CueStr) -> CueResult {
     // SAFETY: the pointer contract.

@@ -19,7 +19,8 @@ pub struct CueVariable {
 }
 
 /// Reads a variable. A string is copied to `buffer`, which `out->text` then points into; on
-/// CUE_ERR_BUFFER_TOO_SMALL, `out->text.len` is the size needed. Other types need no buffer.
+/// CUE_ERR_BUFFER_TOO_SMALL, `out->text` is null with the size needed as its length.
+/// Other types need no buffer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_stage_get_variable(
     stage: CueStage,

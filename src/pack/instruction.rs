@@ -19,8 +19,8 @@ records! {
         0 => End,
         /// A single line with a speaker and fixed text, which is most of any story.
         1 => Say { who: u32, text: &'a str },
-        /// Any other line. It takes `values` from the stack.
-        2 => Line { exec: Exec, who: u32, id: &'a str, voice: &'a str, tags: u32, values: u32, text: &'a str },
+        /// Any other line. It takes `values` from the stack and, with no `who`, the speaker beneath them.
+        2 => Line { exec: Exec, who: Option<u32>, id: &'a str, voice: &'a str, tags: u32, values: u32, text: &'a str },
         /// `content` is a run of [`Part`]s, which refer to `values` from the stack.
         3 => Command { exec: Exec, suspend: bool, name: u32, values: u32, content: &'a str },
         4 => Wait { exec: Exec, clock: Clock, line: u32 },

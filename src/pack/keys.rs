@@ -17,6 +17,10 @@ pub(crate) struct NodeKey {
     pub key: u64,
 }
 
+pub(crate) fn key_of_id(id: &str) -> u64 {
+    xxh3_64(id.as_bytes())
+}
+
 /// The keys of a block's nodes, in the order of their code.
 pub(crate) fn block_keys(tables: &Tables<'_>, block: u32) -> Vec<NodeKey> {
     let seed = xxh3_64(tables.block_ids.get(block).as_bytes());
@@ -34,7 +38,7 @@ pub(crate) fn block_keys(tables: &Tables<'_>, block: u32) -> Vec<NodeKey> {
             *seen += 1;
             xxh3_64_with_seed(&seen.to_le_bytes(), content)
         } else {
-            xxh3_64(node.id.as_bytes())
+            key_of_id(node.id)
         };
         keys.push(NodeKey { end: cursor.at, key });
         node.id = "";
@@ -59,9 +63,8 @@ impl<'a> Content<'_, 'a> {
             self.id = id;
         }
         match instruction {
-            I::Say { who, text } | I::Line { who, text, .. } => {
-                self.add(&["say", words.get(who), text]);
-            }
+            I::Say { who, text } => self.add(&["say", words.get(who), text]),
+            I::Line { who, text, .. } => self.add(&["say", words.get(who.unwrap_or(0)), text]),
             I::Option { text, .. } => self.add(&["option", text]),
             I::Command { name, content, .. } => {
                 self.add(&["command", &words.get(name).to_ascii_lowercase()]);

@@ -16,7 +16,7 @@ pub(crate) use cameras::{CameraAction, CameraDefinition, parse_vector};
 pub use cameras::{Curve, Priority};
 pub(crate) use encoding::{Cursor, Operand, Skip, as_code};
 pub(crate) use instruction::{Exec, Instruction, Operator, PLACEHOLDER, Part, PickMode, Source};
-pub(crate) use keys::{NodeKey, block_keys};
+pub(crate) use keys::{NodeKey, block_keys, key_of_id};
 pub(crate) use layout::Block;
 pub(crate) use names::{NameSet, block_id};
 pub(crate) use tables::{Tables, find, records};

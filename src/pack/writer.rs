@@ -58,6 +58,11 @@ impl PackWriter {
         self.bytes.reserve(bytes);
     }
 
+    /// Whether nothing at all has been defined.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty() && self.initial_values.is_empty() && self.cameras.is_empty()
+    }
+
     /// Where the next instruction will be.
     #[inline]
     pub fn position(&self) -> usize {

@@ -9,6 +9,8 @@ mod scopes;
 mod timers;
 mod variables;
 
+use std::collections::HashMap;
+
 pub use cameras::Owner;
 pub use events::Event;
 use events::Events;
@@ -29,8 +31,8 @@ pub struct Stage {
     pack: Pack,
     memory: Memory,
     world: World,
-    /// The node keys of the block last asked about.
-    keys: Option<(u32, Vec<NodeKey>)>,
+    /// The node keys of the blocks that have been asked about.
+    keys: HashMap<u32, Vec<NodeKey>>,
 }
 
 /// What changes while a step is holding on to text from the pack.
@@ -62,7 +64,7 @@ impl Stage {
             events: Events::default(),
             last_ticket: Key::new(0, first_generation),
         };
-        Self { memory: Memory::new(pack.tables(), seed), pack, world, keys: None }
+        Self { memory: Memory::new(pack.tables(), seed), pack, world, keys: HashMap::new() }
     }
 
     /// No id from this stage has a later generation.

@@ -97,15 +97,16 @@ impl Stage {
         self.world.seat(runner)?;
         let number = self.pack.tables().find_block(block)?;
         self.world.exit(runner)?;
-        self.world.seat(runner)?.runner.go_to(number, self.pack.tables(), &mut self.memory);
+        self.world.seat(runner)?.runner.start(number, self.pack.tables(), &mut self.memory);
         Ok(())
     }
 
     /// Moves a conversation as `<goto>` would, for a command that decides where the story goes.
-    /// Calls and tickets stand, and a step under way carries on in the new block.
+    /// Calls and tickets stand, a step under way carries on, and a finished one still waits for the
+    /// player. A conversation that is over is refused.
     pub fn move_to(&mut self, runner: RunnerId, block: &str) -> Result<()> {
         let (seat, tables) = (self.world.seat(runner)?, self.pack.tables());
-        seat.runner.go_to(tables.find_block(block)?, tables, &mut self.memory);
+        seat.runner.go_to(tables.find_block(block)?, tables, &mut self.memory)?;
         self.world.close_ended_scopes(runner, true);
         Ok(())
     }
@@ -190,8 +191,7 @@ impl Stage {
         let Some((end, block)) = end.and_then(|end| Some((end, tables.block_at(end - 1)?))) else {
             return Ok(None);
         };
-        self.keys.take_if(|(cached, _)| *cached != block);
-        let (_, keys) = self.keys.get_or_insert_with(|| (block, pack::block_keys(tables, block)));
+        let keys = self.keys.entry(block).or_insert_with(|| pack::block_keys(tables, block));
         Ok(keys.binary_search_by_key(&end, |node| node.end).ok().map(|place| keys[place].key))
     }
 

@@ -117,6 +117,15 @@ impl<'a> Document<'a> {
                 faults.abandon(Code::WrongEncoding, Span::default(), message, hint);
                 Phase::Refused
             }
+            Ok(_) if self.bytes.starts_with(&[0xff, 0xfe, 0, 0]) => {
+                faults.abandon(
+                    Code::WrongEncoding,
+                    Span::default(),
+                    "this file is in UTF-32",
+                    "save it as UTF-8",
+                );
+                Phase::Refused
+            }
             Ok(encoding) if encoding == UTF_8 => Phase::Checking { checked: 0 },
             Ok(encoding) => self.decoding(encoding),
             Err(label) => {

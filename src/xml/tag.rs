@@ -250,6 +250,13 @@ fn unescape(value: Excerpt<'_>, out: &mut Gathered, faults: &mut Faults) -> Opti
         let rest = &raw[at + 1..];
         done = at + 1;
         let c = match raw.as_bytes()[at] {
+            // Reading this as `and` spares the writer two more errors about the same slip.
+            b'&' if rest.starts_with('&') => {
+                reference::raw_ampersand(start + at, faults);
+                out.push(" and ", start + at);
+                done += 1;
+                None
+            }
             b'&' => match rest.find([';', '&']).filter(|end| rest.as_bytes()[*end] == b';') {
                 Some(end) => {
                     done += end + 1;

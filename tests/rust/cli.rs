@@ -104,9 +104,9 @@ fn the_exit_status_tells_content_from_call() {
 fn a_folder_is_read_in_path_order_without_hidden_files() {
     let says = |text: &str| format!("<block><say>{text}</say></block>");
     let files = [
-        ("b.XML", says("third")),
-        ("a/z.xml", says("second")),
-        ("a/y.xml", says("first")),
+        ("a.XML", says("first")),
+        ("a/z.xml", says("third")),
+        ("a/y.xml", says("second")),
         ("._b.xml", "\0".into()),
         ("notes.txt", "<".into()),
     ];

@@ -43,6 +43,7 @@ fn what_quick_xml_lets_through() {
 fn slips_of_the_hand() {
     check("<say>이것 ¦& 저것</say>", "raw-ampersand");
     check("<say who='R¦&D'/>", "raw-ampersand");
+    check("<say if='true ¦&& true'/>", "raw-ampersand");
     check("<say>1 ¦< 2</say>", "raw-less-than");
     check("<say>I ¦<3 you, don't I</say>", "raw-less-than");
     check("<say who=¦“Mina”>x</say>", "malformed-xml");
@@ -140,6 +141,7 @@ fn misspellings_get_a_suggestion() {
         (block("<say exec='paralel'/>"), "parallel"),
         (block("<call block='makret'/>"), "market"),
         ("<blok id='b'><say/><say/></blok>".into(), "block"),
+        ("<blok id='b'><giveCoin2/></blok>".into(), "block"),
         ("<vra name='x' value='1'/>".into(), "var"),
     ] {
         let hints: Vec<_> = report(format!("{declarations}{xml}"))
@@ -147,7 +149,7 @@ fn misspellings_get_a_suggestion() {
             .into_iter()
             .map(|found| found.hint)
             .collect();
-        assert_eq!(hints, [format!("did you mean `{meant}`?")]);
+        assert_eq!(hints[0], format!("did you mean `{meant}`?"));
     }
 }
 
@@ -160,6 +162,23 @@ fn a_file_that_ends_too_soon_is_reported() {
     assert_eq!(
         faults("<block id='a'><goto block='b'/>\n<!-- <block id='b'/>"),
         ["2:1 malformed-xml"]
+    );
+}
+
+#[test]
+fn nothing_outside_the_blocks_is_dropped_in_silence() {
+    assert_eq!(faults("<act if='false'><block id='a'/></act>"), ["1:6 ignored-content"]);
+    assert_eq!(faults("<block id='a'/><scene><fade/></scene>"), ["1:17 ignored-content"]);
+    assert_eq!(faults("<command name='fade'/><block id='a'/><fade/>"), ["1:39 misplaced-element"]);
+    assert_eq!(faults("<!-- nothing -->"), ["1:1 empty-element"]);
+    assert_eq!(faults("<act><scene/><block id='a'/></act>"), [""; 0]);
+}
+
+#[test]
+fn every_kind_of_line_end_counts() {
+    assert_eq!(
+        faults("<!-- a\rb -->\n<block id='a'>\r\n\n <sey/></block>"),
+        ["5:3 unknown-element"]
     );
 }
 

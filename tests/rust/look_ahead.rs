@@ -23,7 +23,35 @@ fn it_follows_calls_and_returns_and_ends_in_loops() {
     assert_eq!(ahead(&stage, runner, 99), ["1", "2", "3", "4"]);
     expect(&mut stage, runner, "", State::Move);
     expect(&mut stage, runner, "1", State::Next);
-    assert_eq!(ahead(&stage, runner, 99).last().unwrap(), "4");
+    assert_eq!(ahead(&stage, runner, 99), ["1", "2", "3", "4"]);
+}
+
+#[test]
+fn it_gets_past_blocks_that_all_call_each_other() {
+    let calls: String =
+        (0..40).map(|other| format!("<call block='{other}' if='false'/>")).collect();
+    let helpers: String = (0..40).map(|id| format!("<block id='{id}'>{calls}</block>")).collect();
+    let (stage, runner) = start(&(block("<call block='0'/><say>next</say>") + &helpers));
+    assert_eq!(ahead(&stage, runner, 9), ["next"]);
+}
+
+#[test]
+fn it_passes_a_choice_or_pick_only_by_the_ways_that_there_are() {
+    for (nodes, expected) in [
+        (
+            "<choice><option text='x'><exit/></option><fallback><say>no</say></fallback></choice>",
+            "",
+        ),
+        (
+            "<choice><fallback><say>1</say><exit/></fallback><option text='x' if='true'><exit/></option></choice>",
+            "1",
+        ),
+        ("<choice><option text='x' if='true' show='disabled'><exit/></option></choice>", "after"),
+        ("<pick><group><say>1</say><say>2</say></group></pick>", "1 2 after"),
+    ] {
+        let (stage, runner) = start(&block(&format!("{nodes}<say>after</say>")));
+        assert_eq!(ahead(&stage, runner, 9).join(" "), expected, "{nodes}");
+    }
 }
 
 #[test]

@@ -131,6 +131,28 @@ fn moving_carries_the_step_and_the_calls_but_loading_does_not() {
 }
 
 #[test]
+fn moving_from_a_single_line_still_waits_for_the_player() {
+    let (mut stage, runner) = scene("<say>read me</say>", "<block id='b'/>");
+    expect(&mut stage, runner, "read me", Next);
+    stage.move_to(runner, "b").unwrap();
+    assert_eq!(stage.state(runner), Ok(Next));
+    expect(&mut stage, runner, "", Exit);
+    assert_eq!(kind(stage.move_to(runner, "a")), ErrorKind::WrongState);
+}
+
+#[test]
+fn a_pick_keeps_the_turn_of_a_line_that_was_never_shown() {
+    let (mut stage, runner) =
+        scene("<p/><pick><group><say>first</say></group><say>second</say></pick>", "");
+    for _ in 0..2 {
+        stage.load_block(runner, "a").unwrap();
+        expect(&mut stage, runner, "p", Continue);
+        expect(&mut stage, runner, "", Next);
+    }
+    expect(&mut stage, runner, "first", Next);
+}
+
+#[test]
 fn a_call_waits_for_an_answer_of_its_type() {
     let (mut stage, runner) = scene("<say>{n + f() + n}</say>", "");
     assert_eq!(kind(stage.answer(runner, Value::Int(1))), ErrorKind::WrongState);
@@ -156,6 +178,7 @@ fn a_failure_stays_with_its_runner_until_a_block_is_loaded() {
     stage.set_variable("n", Value::Int(1)).unwrap();
     assert_eq!(stage.step(failing).unwrap_err(), error);
     assert_eq!(stage.suspend(failing).unwrap_err(), error);
+    assert_eq!(stage.move_to(failing, "b").unwrap_err(), error);
     stage.load_block(failing, "a").unwrap();
     expect(&mut stage, failing, "1", Next);
 }

@@ -14,6 +14,8 @@
   <set var="이름" to="이름 + ' ' + string(whole)"/>
   <set var="part" to="whole"/>
   <say>{이름}, {part / 2}, {code}, {{braces}}, {'}'}</say>
+  <say who="{이름}?">{'two
+  lines'}</say>
   <!-- The right side is only asked for when it matters. -->
   <say>{false and roll() == 1} {true or roll() == 1} {roll() * 10 + roll()}</say>
   <say>before {echo('in ' + echo(이름, 2))} after</say>

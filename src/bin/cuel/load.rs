@@ -135,29 +135,41 @@ impl Sources<'_> {
 
     /// Adds a file, or every `.xml` file below a folder. `name` is relative to the root.
     fn add_path(&mut self, name: &str, options: &SourceOptions) -> io::Result<()> {
-        let (top, mut is_empty) = (Path::new(".").join(&self.root).join(name), true);
+        let top = Path::new(".").join(&self.root).join(name);
         fs::metadata(&top)?;
-        let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        let mut files = Vec::new();
+        for entry in WalkDir::new(&top)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()))
+        {
             let entry = entry?;
             if entry.file_type().is_file()
                 && (entry.depth() == 0 || has_extension(entry.path(), "xml"))
             {
-                let below =
-                    entry.path().strip_prefix(&top).unwrap_or(entry.path()).to_string_lossy();
-                let parts = [name.trim_end_matches('/'), &below.replace('\\', "/")];
-                let name = parts
+                let below = entry
+                    .path()
+                    .strip_prefix(&top)
+                    .unwrap_or(entry.path())
+                    .to_string_lossy()
+                    .replace('\\', "/");
+                let parts: Vec<_> = [name.trim_end_matches('/'), &below]
                     .into_iter()
                     .filter(|part| !matches!(*part, "" | "."))
-                    .collect::<Vec<_>>()
-                    .join("/");
-                let bytes = read(entry.path(), limits::SOURCE_BYTES.saturating_sub(self.bytes))
-                    .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
-                self.add(name, bytes, options);
-                is_empty = false;
+                    .collect();
+                files.push((parts.join("/"), entry.into_path()));
             }
         }
-        if is_empty { Err(io::Error::other("the folder has no .xml files")) } else { Ok(()) }
+        if files.is_empty() {
+            return Err(io::Error::other("the folder has no .xml files"));
+        }
+        files.sort();
+        for (name, path) in files {
+            let bytes = read(&path, limits::SOURCE_BYTES.saturating_sub(self.bytes))
+                .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
+            self.add(name, bytes, options);
+        }
+        Ok(())
     }
 
     fn add(&mut self, name: String, bytes: Vec<u8>, options: &SourceOptions) {

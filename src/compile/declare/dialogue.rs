@@ -4,7 +4,7 @@ use super::Pass;
 use crate::compile::attributes::{self, Given};
 use crate::compile::build::{Build, Place};
 use crate::compile::lexer;
-use crate::compile::vocabulary::Node;
+use crate::compile::vocabulary::{GROUP, Node};
 use crate::diagnostic::{Code, Faults};
 use crate::limits;
 use crate::pack::{Exec, NameSet, Operand};
@@ -99,7 +99,11 @@ impl Pass<'_, '_> {
         let exec =
             attributes::keyword(exec, Exec::ALL, Exec::name, faults).unwrap_or(Exec::Passthrough);
         let suspend = attributes::flag(suspend, faults).unwrap_or(false);
-        let is_free = |name: &str| xml::is_name(name) && Node::named(name).is_none();
+        let is_free = |name: &str| {
+            xml::is_name(name)
+                && Node::named(name).is_none()
+                && ![GROUP, "block"].iter().any(|own| own.eq_ignore_ascii_case(name))
+        };
         let name =
             self.name(tag, name, is_free, "use an XML element name that no built-in node has");
         let is_free = |name: &str| {

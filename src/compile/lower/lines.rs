@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::limits;
 use crate::pack::{Exec, Instruction};
 use crate::span::Span;
-use crate::xml::{Event, Space, Tag};
+use crate::xml::{Event, Excerpt, Space, Tag};
 
 impl<'a> Lower<'a> {
     #[inline]
@@ -17,7 +17,9 @@ impl<'a> Lower<'a> {
         let (mut guards, [who, voice, tags]) =
             self.attributes(tag, ["who", "voice", "tags"], PERFORMED);
         let (exec, id) = (self.exec(&guards, Exec::Single), self.id(&mut guards));
-        let who = who.map_or(0, |who| self.to.word(who.trim()));
+        let speaker = who.map(Excerpt::trim);
+        let who =
+            speaker.map_or(Some(0), |who| (!self.to.has_braces(who)).then(|| self.to.word(who)));
         let (voice, tags) = (voice.map_or("", |voice| voice.text.trim_ascii()), self.tags(tags));
         let leaf = self.reader.take_leaf(tag);
         if leaf.is_none() {
@@ -26,6 +28,7 @@ impl<'a> Lower<'a> {
         let source = leaf.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len()));
         let plain = leaf.and_then(|leaf| self.to.plain(leaf, Spacing::Fold));
         let is_simple = exec == Exec::Single
+            && who.is_some()
             && id.is_empty()
             && voice.is_empty()
             && tags == 0
@@ -34,12 +37,15 @@ impl<'a> Lower<'a> {
         // `Say` is its own gate, but a `once` must not be spent in front of it.
         let gate = (!is_simple || guards.once().is_some()).then_some(exec);
         let exits = self.enter(&guards, None, gate);
+        if let Some(speaker) = speaker.filter(|_| who.is_none()) {
+            self.to.string(speaker, &mut self.buffer);
+        }
         let Template { text, values, .. } = plain.unwrap_or_else(|| {
             let source = leaf.unwrap_or_else(|| self.prose.excerpt(0..self.prose.len()));
             self.to.rewrite(source, Spacing::Fold, &mut self.buffer)
         });
         if is_simple {
-            self.to.emit(Instruction::Say { who, text });
+            self.to.emit(Instruction::Say { who: who.unwrap_or(0), text });
         } else {
             self.to.emit(Instruction::Line { exec, who, id, voice, tags, values, text });
         }

@@ -14,6 +14,7 @@ mod outside;
 use self::branches::{Chain, Selection};
 use self::commands::Drafts;
 use self::guards::Exits;
+use self::outside::Wrapper;
 use super::SourceOptions;
 use super::build::Build;
 use super::declare::Declarations;
@@ -21,7 +22,6 @@ use super::emitter::{BlockStart, Emitter};
 use super::vocabulary::{GROUP, Node};
 use crate::diagnostic::{Code, Faults};
 use crate::pack::Instruction;
-use crate::span::Span;
 use crate::xml::{self, Bookmark, Document, Event, Gathered, Reader, Space, Tag};
 
 /// How far the second pass has got in one source.
@@ -45,12 +45,7 @@ impl Progress {
 
 /// An open element, and what to emit when it closes.
 enum Frame {
-    /// Outside any block. One that stays a leaf holds something that is not being read.
-    Wrapper {
-        name: Span,
-        is_leaf: bool,
-        has_attributes: bool,
-    },
+    Wrapper(Wrapper),
     /// Already read, or already reported.
     Skipped,
     Block,
@@ -141,7 +136,7 @@ impl<'a> Lower<'a> {
     #[inline]
     fn open(&mut self, tag: &Tag<'a>) {
         let in_pick = match self.state.frames.last() {
-            None | Some(Frame::Wrapper { .. }) => return self.open_outside(tag),
+            None | Some(Frame::Wrapper(_)) => return self.open_outside(tag),
             Some(Frame::Skipped) => return self.state.frames.push(Frame::Skipped),
             Some(Frame::Selection(selection)) if selection.is_choice() => {
                 return self.open_in_choice(tag);
@@ -179,7 +174,7 @@ impl<'a> Lower<'a> {
     fn close(&mut self) {
         self.end_chain();
         match self.state.frames.pop() {
-            Some(Frame::Wrapper { name, is_leaf: true, has_attributes: true }) => self.unread(name),
+            Some(Frame::Wrapper(wrapper)) => self.close_wrapper(wrapper),
             Some(Frame::Block) => self.to.emit(Instruction::End),
             Some(Frame::Body { exits, chain, may_continue }) => {
                 self.close_body(exits, chain, may_continue)
@@ -187,17 +182,18 @@ impl<'a> Lower<'a> {
             Some(Frame::Camera { exits }) => self.close_camera(exits),
             Some(Frame::Selection(selection)) => self.close_selection(selection),
             Some(Frame::Option { exits, goto }) => self.close_option(exits, goto),
-            Some(Frame::Wrapper { .. } | Frame::Skipped) | None => {}
+            Some(Frame::Skipped) | None => {}
         }
     }
 
     fn text(&mut self, text: &str, at: usize) {
         let hint = match self.state.frames.last_mut() {
             Some(Frame::Skipped) => return,
-            Some(&mut Frame::Wrapper { name, .. }) if self.options.is_foreign() => {
-                return self.unread(name);
+            Some(&mut Frame::Wrapper(Wrapper { name, .. })) if self.options.is_foreign() => {
+                self.unread(name);
+                return;
             }
-            None | Some(Frame::Wrapper { .. }) => {
+            None | Some(Frame::Wrapper(_)) => {
                 "put it in a `<say>` inside a block, or in a `<!-- comment -->`"
             }
             Some(Frame::Option { .. }) => {

@@ -10,28 +10,62 @@ use crate::span::Span;
 use crate::suggest;
 use crate::xml::Tag;
 
+/// An element outside the blocks that is neither a block nor a declaration.
+pub(super) struct Wrapper {
+    pub name: Span,
+    has_content: bool,
+    /// Something in it has been read, or reported.
+    is_accounted_for: bool,
+}
+
 impl Lower<'_> {
     pub(super) fn open_outside(&mut self, tag: &Tag<'_>) {
+        let is_block = tag.is(&self.options.block);
+        let (is_node, is_declaration) =
+            (Node::named(tag.name()).is_some(), Declaration::named(tag.name()).is_some());
         let mut parent = None;
-        if let Some(Frame::Wrapper { name, is_leaf, .. }) = self.state.frames.last_mut() {
-            *is_leaf = false;
-            parent = Some(*name);
+        if let Some(Frame::Wrapper(wrapper)) = self.state.frames.last_mut() {
+            wrapper.has_content = true;
+            wrapper.is_accounted_for |= is_block || is_node || is_declaration;
+            parent = Some(wrapper.name);
         }
-        if tag.is(&self.options.block) {
+        if is_block {
             self.open_block(tag);
-        } else if Declaration::named(tag.name()).is_some() {
+        } else if is_declaration {
             self.state.frames.push(Frame::Skipped);
-        } else if Node::named(tag.name()).is_some()
-            || self.to.declared.commands.find(tag.name(), &mut self.to.folded).is_some()
-        {
+        } else if is_node {
             self.node_outside(tag, parent);
         } else {
-            let has_attributes = tag.attributes().len() > 0;
-            self.state.frames.push(Frame::Wrapper {
-                name: tag.span(),
-                is_leaf: true,
-                has_attributes,
-            });
+            self.open_wrapper(tag);
+        }
+    }
+
+    fn open_wrapper(&mut self, tag: &Tag<'_>) {
+        for guard in tag
+            .attributes()
+            .filter(|attribute| attributes::position(&["if", "once"], *attribute).is_some())
+        {
+            let message = format!("`{}` outside a block is ignored", guard.name.text);
+            self.to.build.warn_once(
+                guard.name.span(),
+                message,
+                "put the condition on a node, or on the jump to the block",
+            );
+        }
+        let is_command = self.to.declared.commands.find(tag.name(), &mut self.to.folded).is_some();
+        let has_content = is_command || tag.attributes().len() > 0;
+        self.state.frames.push(Frame::Wrapper(Wrapper {
+            name: tag.span(),
+            has_content,
+            is_accounted_for: false,
+        }));
+    }
+
+    pub(super) fn close_wrapper(&mut self, wrapper: Wrapper) {
+        let is_reported =
+            wrapper.has_content && !wrapper.is_accounted_for && self.unread(wrapper.name);
+        if let Some(Frame::Wrapper(parent)) = self.state.frames.last_mut() {
+            parent.is_accounted_for |= wrapper.is_accounted_for || is_reported;
         }
     }
 
@@ -60,29 +94,42 @@ impl Lower<'_> {
         }
     }
 
-    /// Reports an element outside the blocks whose text or attributes nothing reads.
-    pub(super) fn unread(&mut self, span: Span) {
+    /// Reports an element outside the blocks whose content nothing reads. True if it is a plain slip,
+    /// and false if its parent may be the real one.
+    pub(super) fn unread(&mut self, span: Span) -> bool {
         let name = String::from_utf8_lossy(&self.to.text[span.range()]);
         let known = Declaration::NAMES.iter().copied().chain([self.options.block.as_str()]);
-        match suggest::nearest(&name, known).filter(|_| !self.options.is_foreign()) {
-            Some(meant) => {
-                let message = format!("`<{name}>` is not a known element");
+        let meant = suggest::nearest(&name, known).map(|meant| format!("did you mean `{meant}`?"));
+        let is_command = self.to.declared.commands.find(&name, &mut self.to.folded).is_some();
+        match meant {
+            _ if is_command => {
+                let (message, hint) = (
+                    format!("`<{name}>` cannot stand outside a block"),
+                    format!("put it inside `<{}>`", self.options.block),
+                );
+                self.faults().error(Code::MisplacedElement, span, message, hint);
+            }
+            Some(hint) if !self.options.is_foreign() => {
                 self.faults().error(
                     Code::UnknownElement,
                     span,
-                    message,
-                    format!("did you mean `{meant}`?"),
-                );
-            }
-            None => {
-                let hint = "only blocks and declarations are read; check the `block` option";
-                self.to.build.warn_once(
-                    span,
-                    format!("what `<{name}>` says is outside any block, and is ignored"),
+                    format!("`<{name}>` is not a known element"),
                     hint,
                 );
             }
+            _ => {
+                let hint = meant
+                    .as_deref()
+                    .unwrap_or("only blocks and declarations are read; check the `block` option");
+                self.to.build.warn_once(
+                    span,
+                    format!("what `<{name}>` holds is outside any block, and is ignored"),
+                    hint,
+                );
+                return meant.is_some();
+            }
         }
+        true
     }
 
     fn open_block(&mut self, tag: &Tag<'_>) {
