@@ -79,11 +79,10 @@ pub unsafe extern "C" fn cue_view_set_base_shot(
     view: u32,
     shot: *const CueShotDesc,
 ) -> CueResult {
-    // SAFETY: the pointer contract.
     STAGES.call(stage.id, |held, _| {
-        Ok(held
-            .stage
-            .set_base_shot(view as usize, &unsafe { read_shot(shot) }?.unwrap_or_default())?)
+        // SAFETY: the pointer contract.
+        let shot = unsafe { read_shot(shot) }?.unwrap_or_default();
+        Ok(held.stage.set_base_shot(view as usize, &shot)?)
     })
 }
 
