@@ -90,6 +90,13 @@ impl<T> Arena<T> {
         slot.value.take()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
+        let slots = self.slots.iter().enumerate();
+        slots.filter_map(|(index, slot)| {
+            Some((Key::new(index, slot.generation), slot.value.as_ref()?))
+        })
+    }
+
     /// The most values that the arena has held at once.
     pub fn peak(&self) -> usize {
         self.slots.len()

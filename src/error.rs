@@ -29,6 +29,10 @@ pub enum ErrorKind {
     DamagedPack,
     /// A later version of Cuelight baked the pack.
     NewerPack,
+    /// A message from a server or client was cut short or altered.
+    DamagedMessage,
+    /// The other end of a message has other experiences than this build.
+    ContentMismatch,
 }
 
 /// A kind and a message. One pointer wide, so that results stay cheap on the hot path.

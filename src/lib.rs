@@ -1,4 +1,5 @@
-//! Cuelight runs XML dialogue for games. This is the safe API that the C ABI and `cuel` both call.
+//! Cuelight runs a game's dialogue, camera and game modes from XML.
+//! This is the safe API that the C ABI and `cuel` both call.
 //!
 //! ```
 //! use cuelight::{Node, Source, Stage, State};
@@ -22,6 +23,7 @@ mod compile;
 mod diagnostic;
 mod dialogue;
 mod error;
+mod experience;
 mod ffi;
 pub mod limits;
 mod pack;
@@ -32,6 +34,7 @@ mod scan;
 mod span;
 mod stage;
 mod suggest;
+mod ticket;
 mod time;
 mod value;
 mod xml;
@@ -44,10 +47,16 @@ pub use compile::{Compiler, ProjectSource, Report, Source, SourceOptions, Unknow
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialogue::{
     Argument, Call, Choice, ChoiceOption, Command, Element, Line, LookAhead, Node, State, Step,
-    Suspension, Ticket,
+    Suspension,
 };
 pub use error::{Error, ErrorKind, Result};
-pub use pack::{Curve, Pack, Priority};
+pub use experience::{
+    Action, Binding, ExperienceEvent, FeatureState, Grant, LoadState, MenuItem, Origin, Pawn,
+    Pending, PlayerId, PlayerInfo, PlayerOptions, PlayerState, Received, Request, Resolution, Role,
+    Status, Subject, Task, Tier, Wait, Which,
+};
+pub use pack::{Curve, GrantKind, Pack, Priority};
 pub use stage::{Event, Owner, RunnerId, Stage};
+pub use ticket::Ticket;
 pub use time::Clock;
 pub use value::{Type, Value};

@@ -30,6 +30,8 @@ pub const CALL_DEPTH: usize = 1024;
 pub const SUSPENSIONS: usize = 1024;
 /// Instructions that one look-ahead reads.
 pub const LOOK_AHEAD_INSTRUCTIONS: usize = 1_000_000;
+/// Ancestors of one definition, through `extends`.
+pub const EXTENDS: usize = 256;
 /// Views on one stage.
 pub const VIEWS: usize = 64;
 /// Bytes in a camera target's name. A token's label is cut to the same length.
@@ -38,7 +40,7 @@ pub const NAME_BYTES: usize = 63;
 pub const LAYERS: usize = 16;
 /// One-off shakes running at once on one token. Past this, the oldest stops.
 pub const SHAKES: usize = 8;
-/// Runners on one stage; likewise camera tokens, and targets.
+/// Runners on one stage; likewise camera tokens, targets, players, and callbacks in one tier.
 pub const OBJECTS: usize = 1 << 20;
 /// Unread events that a stage keeps, on top of two for each object that it has held at once.
 pub const EVENTS: usize = 4096;

@@ -33,7 +33,7 @@ pub fn tokens(bench: &Bench) -> Result<()> {
         line,
         Target::AtMost(3.0),
     );
-    table::allocations("Allocations in a million of those, with or without waiters", allocations);
+    table::zero("Allocations in a million of those, with or without waiters", allocations);
     // The targets are the ratios of the logarithms.
     table::cost(
         "A hand-over and its events with 10,000 waiting",

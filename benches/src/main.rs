@@ -3,6 +3,7 @@
 
 mod cameras;
 mod compiling;
+mod experiences;
 mod playing;
 mod story;
 mod table;
@@ -17,13 +18,14 @@ use anyhow::{Context, Result, ensure};
 const ROUNDS: usize = 7;
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 6] = [
+const GROUPS: [(&str, Group); 7] = [
     ("lines", playing::lines),
     ("open", playing::first_line),
     ("compile", compiling::large),
     ("shapes", compiling::shapes),
     ("cuel", compiling::command_line),
     ("cameras", cameras::tokens),
+    ("experiences", experiences::growth),
 ];
 
 struct Bench {

@@ -73,7 +73,7 @@ pub fn lines(bench: &Bench) -> Result<()> {
         peer,
         Target::AtLeast(30.0),
     );
-    table::allocations("Allocations in 5 million of those lines", allocations);
+    table::zero("Allocations in 5 million of those lines", allocations);
     table::faster("A line through Rust", through_rust, "bladeink", peer, Target::None);
     table::faster(
         "A line through the C ABI, 86 MB story",

@@ -61,8 +61,8 @@ pub fn size(job: &str, ours: f64, source: f64, target: Target) {
     );
 }
 
-/// The C host gives a negative count where it cannot count.
-pub fn allocations(job: &str, count: f64) {
+/// A count that should be zero. The C host gives a negative one where it cannot count.
+pub fn zero(job: &str, count: f64) {
     match count {
         0.0 => println!("| {job} | 0 | | | 0, met |"),
         1.0.. => println!("| {job} | {count} | | | 0, MISSED |"),

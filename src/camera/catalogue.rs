@@ -1,6 +1,6 @@
 //! A project's modes, priorities and blends, read from its pack.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::shot::{Blend, Framing, Name, Shot, Staged};
 use crate::error::Result;
@@ -18,7 +18,7 @@ impl Catalogue {
         let mut read = Self {
             priorities: Vec::new(),
             modes: vec![Framing::default()],
-            blends: HashMap::new(),
+            blends: HashMap::default(),
         };
         for definition in pack::records(tables.cameras) {
             match definition {
@@ -47,7 +47,7 @@ impl Catalogue {
 
     /// A priority by its name, built in or declared, or by its number.
     pub fn priority(&self, name: &str, tables: &Tables<'_>) -> Result<Priority> {
-        let declared = || pack::find(tables.priorities, name, "priority");
+        let declared = || tables.priorities.number(name, "priority");
         Priority::parse(name).map_or_else(
             || Ok(self.priorities.get(declared()? as usize).copied().unwrap_or_default()),
             Ok,
@@ -59,7 +59,7 @@ impl Catalogue {
         fn given_or<T: Default + PartialEq>(given: T, otherwise: T) -> T {
             if given == T::default() { otherwise } else { given }
         }
-        let number = pack::find(tables.modes, shot.mode, "camera mode")?;
+        let number = tables.modes.number(shot.mode, "camera mode")?;
         let mode = self.modes.get(number as usize).copied().unwrap_or_default();
         if let Some(blend) = shot.blend {
             Range::SECONDS.check(blend.seconds, "a blend")?;

@@ -10,9 +10,8 @@ mod token;
 mod tokens;
 mod views;
 
-use std::collections::HashMap;
-
 use catalogue::Catalogue;
+use foldhash::HashMap;
 pub use pose::Pose;
 pub use screen::Layer;
 pub use shake::Shake;
@@ -57,7 +56,7 @@ impl Cameras {
             views: vec![View::default()],
             tokens: Arena::new(first_generation),
             deadlines: Default::default(),
-            targets: HashMap::new(),
+            targets: HashMap::default(),
             spare_rigs: Vec::new(),
             turns: 0,
             random: Random::new(seed, Stream::Camera),

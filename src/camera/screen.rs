@@ -3,8 +3,7 @@
 //! A new shot always goes on top with no weight, and those beneath carry on as they were. That is
 //! why interrupting or reversing a blend never jumps.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::DQuat;
 
 use super::catalogue::Catalogue;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Cameras;
 use super::pose::{self, Pose};
 use super::screen::{Layer, Screen};
-use super::shot::{Name, Staged};
+use super::shot::{Name, Shot, Staged};
 use super::token::TokenId;
 use super::tokens::Turn;
 use crate::error::{Error, ErrorKind, Result};
@@ -19,6 +19,8 @@ pub(super) struct View {
     pub holder: Option<TokenId>,
     pub queue: Queue<Turn>,
     base: Staged,
+    /// The target that the host gave the base shot, which outlasts a change of mode.
+    base_follow: Name,
     /// The last holder's shot, if it was kept or is being handed on.
     pub left_behind: Option<Staged>,
     /// When what should be shown last changed, if the screen has not yet been told. Changes within
@@ -107,11 +109,31 @@ impl Cameras {
     }
 
     /// It also replaces a shot that was kept.
-    pub fn set_base_shot(&mut self, view: usize, shot: Staged) -> Result<()> {
+    pub fn set_base_shot(
+        &mut self,
+        view: usize,
+        shot: &Shot<'_>,
+        tables: &Tables<'_>,
+    ) -> Result<()> {
         self.check_view(view)?;
+        let staged = self.catalogue.stage(shot, tables)?;
         self.touch(view);
-        (self.views[view].base, self.views[view].left_behind) = (shot, None);
+        let View { base, base_follow, left_behind, .. } = &mut self.views[view];
+        (*base, *base_follow, *left_behind) = (staged, Name::shortened(shot.follow), None);
         Ok(())
+    }
+
+    /// Gives a view the base shot of a mode, if there is such a mode and still such a view.
+    pub fn set_base_mode(&mut self, view: usize, mode: &str, tables: &Tables<'_>) {
+        if let Some(follow) =
+            self.views.get(view).map(|view| view.base_follow).filter(|_| !mode.is_empty())
+        {
+            _ = self.set_base_shot(
+                view,
+                &Shot { mode, follow: &follow, ..Shot::default() },
+                tables,
+            );
+        }
     }
 
     pub fn set_target(&mut self, name: &str, pose: Pose) -> Result<()> {

@@ -16,13 +16,22 @@ pub(super) fn take<'t, const N: usize>(
     faults: &mut Faults,
 ) -> [Given<'t>; N] {
     let mut values = [None; N];
+    take_into(tag, &names, &mut values, faults);
+    values
+}
+
+pub(super) fn take_into<'t>(
+    tag: &'t Tag<'_>,
+    names: &[&str],
+    values: &mut [Given<'t>],
+    faults: &mut Faults,
+) {
     for attribute in tag.attributes() {
-        match position(&names, attribute) {
+        match position(names, attribute) {
             Some(index) => values[index] = Some(attribute.value),
-            None => unknown(tag, attribute, &names, faults),
+            None => unknown(tag, attribute, names, faults),
         }
     }
-    values
 }
 
 #[inline(always)]

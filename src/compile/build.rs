@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use nohash_hasher::IntMap;
+use foldhash::HashMap;
 
 use super::flow::Flow;
 use super::recent::Recent;
@@ -39,7 +39,7 @@ pub(super) struct Build {
     forwards: Vec<Forward>,
     forwards_checked: usize,
     /// By the hash that is the node's key, in shards so that growing one never stalls a slice.
-    node_ids: Vec<IntMap<u64, Place>>,
+    node_ids: Vec<HashMap<u64, Place>>,
     /// How many blocks have been numbered for want of a key.
     numbered: u64,
     /// What has been warned about, so that each warning comes once.
@@ -156,7 +156,7 @@ impl Build {
         }
         const SHARDS: usize = 64;
         let (key, place) = (key_of_id(id), self.place(text, span));
-        self.node_ids.resize_with(SHARDS, IntMap::default);
+        self.node_ids.resize_with(SHARDS, HashMap::default);
         match self.node_ids[(key >> 32) as usize % SHARDS].entry(key) {
             Entry::Vacant(vacant) => _ = vacant.insert(place),
             Entry::Occupied(first) => {

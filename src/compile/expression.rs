@@ -9,7 +9,7 @@ use super::lexer::{Token, token_at};
 use super::operators::{self, BUILT_IN, Level};
 use super::template::BREAK;
 use crate::diagnostic::Code;
-use crate::pack::{Instruction, Label, Operand, Operator, Part, Source};
+use crate::pack::{Instruction, Kind, Label, Operand, Operator, Part, Source};
 use crate::span::Span;
 use crate::value::{Type, Value};
 use crate::xml::Excerpt;
@@ -243,6 +243,8 @@ impl<'t> Parser<'_, '_, 't> {
         }
         if name.text.eq_ignore_ascii_case("visits") {
             return self.visits();
+        } else if name.text.eq_ignore_ascii_case("experience") {
+            return self.experience();
         } else if name.text.eq_ignore_ascii_case("string") {
             self.built_in_arguments(name, 1)?;
             self.to.stringify();
@@ -251,10 +253,11 @@ impl<'t> Parser<'_, '_, 't> {
         let Some((_, operator)) =
             BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name.text))
         else {
-            let known = functions
-                .names()
-                .chain(BUILT_IN.map(|(known, _)| known))
-                .chain(["visits", "string"]);
+            let known = functions.names().chain(BUILT_IN.map(|(known, _)| known)).chain([
+                "visits",
+                "experience",
+                "string",
+            ]);
             let hint = || suggest::hint(name.text, known, "declare it with `<function>`");
             let message = format!("there is no function `{}`", name.text);
             self.to.build.faults.unknown(Code::UnknownFunction, name.span(), message, hint);
@@ -338,8 +341,8 @@ impl<'t> Parser<'_, '_, 't> {
         self.to.has_room(name.span()).then_some(function.returns)
     }
 
-    /// A block's id need not be an identifier, so it is read as it stands, or from quotes.
-    fn visits(&mut self) -> Option<Type> {
+    /// An id need not be an identifier, so it is read as it stands, or from quotes.
+    fn id_argument(&mut self) -> Option<Excerpt<'t>> {
         self.advance();
         let id = if let Token::String(text) = self.token {
             self.advance().slice(1..1 + text.len())
@@ -349,9 +352,32 @@ impl<'t> Parser<'_, '_, 't> {
                 text[self.at.start..].find(')').map_or(text.len(), |end| self.at.start + end);
             self.advance()
         };
-        self.expect(Token::Close, "`)`")?;
+        self.expect(Token::Close, "`)`").map(|()| id.trim())
+    }
+
+    fn visits(&mut self) -> Option<Type> {
+        let id = self.id_argument()?;
         let block = self.to.build.mention_block(id);
         self.to.emit(Instruction::Visits { block });
         Some(Type::Int)
+    }
+
+    fn experience(&mut self) -> Option<Type> {
+        let (id, kind) = (self.id_argument()?, Kind::Experience);
+        let (name, ids) =
+            (kind.strip(id.text).unwrap_or(id.text), self.to.build.out.definitions.ids.names());
+        let is = ids.find(&kind.key(name));
+        if is.is_none() && !id.text.is_empty() {
+            let hint =
+                || suggest::hint(name, kind.names_in(ids), "define it inside `<experiences>`");
+            self.to.build.faults.unknown(
+                Code::UnknownReference,
+                id.span(),
+                format!("there is no experience `{name}`"),
+                hint,
+            );
+        }
+        self.to.emit(Instruction::Experience { is });
+        Some(if id.text.is_empty() { Type::String } else { Type::Bool })
     }
 }

@@ -4,6 +4,7 @@ mod attributes;
 mod build;
 mod compiler;
 mod declare;
+mod definitions;
 mod emitter;
 mod expression;
 mod flow;

@@ -51,6 +51,7 @@ elements! {
         Command = "command",
         Function = "function",
         Cameras = "cameras",
+        Experiences = "experiences",
     }
 }
 

@@ -49,6 +49,8 @@ codes! {
     UnknownVariable = "unknown-variable",
     UnknownFunction = "unknown-function",
     UnknownReference = "unknown-reference",
+    Cycle = "cycle",
+    UnboundTag = "unbound-tag",
     MalformedExpression = "malformed-expression",
     UnmatchedBrace = "unmatched-brace",
     WrongType = "wrong-type",

@@ -2,7 +2,7 @@
 
 use super::arithmetic;
 use super::memory::{self, Flag, Memory};
-use super::node::{Call, Command, Element, Line, Node, Suspension, Ticket};
+use super::node::{Call, Command, Element, Line, Node, Suspension};
 use super::runner::{Caller, Phase, Runner, Work};
 use super::selection::{self, Alternative, Offered};
 use super::stack::too_long;
@@ -11,6 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::pack::{CameraAction, Cursor, Exec, Instruction, Tables};
 use crate::span::Span;
+use crate::ticket::Ticket;
 use crate::time::{self, Clock, Nanos};
 use crate::value::{Type, Value};
 
@@ -312,6 +313,14 @@ impl Runner {
                 }
                 I::Visits { block } => self
                     .push(Value::Int((*memory.visits.get(block as usize).or_damaged()?).into()))?,
+                I::Experience { is: Some(experience) } => {
+                    self.push(Value::Bool(memory.experience == Some(experience)))?
+                }
+                I::Experience { is: None } => {
+                    self.push(Value::String(
+                        memory.experience.map_or("", |loaded| tables.definitions.name(loaded)),
+                    ))?;
+                }
                 I::Apply { operator, line } => {
                     arithmetic::apply(operator, &mut self.work().stack, &mut memory.random)
                         .map_err(|t| t.at(line))?;

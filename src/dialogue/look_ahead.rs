@@ -3,7 +3,9 @@
 //! Each called block is walked once, however many calls lead to it, so the cost follows the size of
 //! the code and not the number of ways through it.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 
 use super::memory::Memory;
 use super::node::{Command, Element, Line, Node};

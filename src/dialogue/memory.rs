@@ -20,6 +20,8 @@ pub(crate) struct Memory {
     pub(super) visits: Vec<u32>,
     pub(super) flags: Vec<Flag>,
     pub(super) random: Random,
+    /// The definition of the loaded experience, as the stage last set it.
+    pub experience: Option<u32>,
 }
 
 impl Memory {
@@ -29,6 +31,7 @@ impl Memory {
             visits: vec![0; tables.blocks.len()],
             flags: vec![Flag::Unused; tables.flags],
             random: Random::new(seed, Stream::Dialogue),
+            experience: None,
         }
     }
 

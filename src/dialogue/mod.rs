@@ -15,6 +15,5 @@ pub use look_ahead::LookAhead;
 pub(crate) use memory::Memory;
 pub use node::{
     Argument, Call, Choice, ChoiceOption, Command, Element, Line, Node, State, Step, Suspension,
-    Ticket,
 };
 pub(crate) use runner::Runner;

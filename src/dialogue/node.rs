@@ -4,14 +4,10 @@ use std::fmt;
 
 use super::selection::Menu;
 use super::stack::Stack;
-use crate::arena::Key;
 use crate::pack::{Cursor, Part, Source, Tables};
+use crate::ticket::Ticket;
 use crate::time::Clock;
 use crate::value::{Type, Value};
-
-/// One thing that a runner is waiting for the host to finish.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ticket(pub(crate) Key);
 
 /// The result of one call to [`Stage::step`](crate::Stage::step).
 #[derive(Clone, Copy, Debug)]

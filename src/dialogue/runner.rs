@@ -1,12 +1,13 @@
 //! One conversation: where it is, what it waits for, and what a host can do to it between steps.
 
 use super::memory::{self, Flag, Memory};
-use super::node::{Choice, State, Ticket};
+use super::node::{Choice, State};
 use super::selection::{Alternative, Menu};
 use super::stack::Stack;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::pack::Tables;
+use crate::ticket::Ticket;
 use crate::value::{Type, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,8 +1,9 @@
 //! Camera tokens.
 
+use super::experience::which;
 use super::handles::{Handle, Kind};
 use super::pointers::{check_flags, descriptor, output};
-use super::result::{CueResult, Outcome};
+use super::result::{CueResult, Failure, Outcome};
 use super::runner::CueRunner;
 use super::shot::{CueShakeDesc, CueShotDesc, given, read_shot};
 use super::stage::{CueStage, STAGES};
@@ -68,6 +69,8 @@ pub struct CueCameraDesc {
     /// The token ends with this runner's present conversation, or its next if it has none, and its
     /// <camera>s use the token. By default it lasts until it is released.
     pub owner: CueRunner,
+    /// In place of `owner`: CUE_EXPERIENCE_CURRENT or _INCOMING, for it to end with that experience.
+    pub owning_experience: u32,
     /// Seconds after which it ends if it has not been granted. The default is no limit.
     pub max_wait: f64,
     /// Seconds of holding after which it ends. Time paused does not count. The default is no limit.
@@ -148,7 +151,12 @@ pub unsafe extern "C" fn cue_camera_acquire(
             limit_clock: clock(desc.limit_clock)?,
             clock: clock(desc.clock)?,
         };
-        let owner = desc.owner.on(handle)?.map_or(Owner::Stage, Owner::Runner);
+        let owner = match (desc.owner.on(handle)?, which(desc.owning_experience)?) {
+            (None, None) => Owner::Stage,
+            (Some(runner), None) => Owner::Runner(runner),
+            (None, Some(which)) => Owner::Experience(which),
+            _ => return Err(Failure::invalid("a token has one owner: a runner or an experience")),
+        };
         out.write(CueToken::new(handle, Some(held.stage.acquire_camera(&request, owner)?)));
         Ok(())
     })

@@ -18,6 +18,7 @@ pub(super) enum Kind {
     Runner,
     Ticket,
     Token,
+    Player,
 }
 
 #[derive(Clone, Copy)]

@@ -24,6 +24,11 @@ mod camera;
 mod shot;
 mod view;
 
+mod definitions;
+mod experience;
+mod player;
+mod request;
+
 mod handles;
 mod pointers;
 mod table;

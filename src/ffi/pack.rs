@@ -28,6 +28,8 @@ pub struct CuePackInfo {
     pub len: usize,
     /// For cue_pack_block.
     pub block_count: usize,
+    /// For cue_pack_menu_item.
+    pub menu_count: usize,
     /// The language that the project says its scripts are in; empty if it names none.
     pub locale: CueStr,
 }
@@ -42,6 +44,10 @@ static PACKS: Table<Held> = Table::new(Kind::Pack);
 impl CuePack {
     pub(super) fn register(pack: Pack, is_borrowed: bool) -> Outcome<Self> {
         Ok(Self { id: PACKS.insert(|_| Held { pack, is_borrowed })? })
+    }
+
+    pub(super) fn call(self, call: impl FnOnce(&Pack) -> Outcome) -> CueResult {
+        PACKS.call(self.id, |held, _| call(&held.pack))
     }
 
     /// A share of the pack, taken under its lock so that destroying it sees the share.
@@ -86,12 +92,13 @@ pub extern "C" fn cue_pack_destroy(pack: CuePack) -> CueResult {
 /// Describes a pack. To bake a compiled one, write out its bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_pack_info(pack: CuePack, out: *mut CuePackInfo) -> CueResult {
-    PACKS.call(pack.id, |Held { pack, .. }, _| {
+    pack.call(|pack| {
         // SAFETY: the pointer contract.
         unsafe { output(out) }?.write(CuePackInfo {
             bytes: pack.bytes().as_ptr(),
             len: pack.bytes().len(),
             block_count: pack.blocks().len(),
+            menu_count: pack.menu().len(),
             locale: CueStr::new(pack.locale()),
         });
         Ok(())
@@ -105,7 +112,7 @@ pub unsafe extern "C" fn cue_pack_block(
     index: usize,
     out: *mut CueStr,
 ) -> CueResult {
-    PACKS.call(pack.id, |Held { pack, .. }, _| {
+    pack.call(|pack| {
         // SAFETY: the pointer contract.
         unsafe { output(out) }?.write(CueStr::new(Failure::unless_found(
             pack.block(index),

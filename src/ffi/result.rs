@@ -44,9 +44,13 @@ pub const CUE_ERR_NEWER_PACK: CueResult = 14;
 /// A bug in Cuelight was caught. That stage or compiler gives this until it is destroyed; all
 /// others go on.
 pub const CUE_ERR_INTERNAL: CueResult = 15;
+/// A message from a server or client was cut short or altered.
+pub const CUE_ERR_DAMAGED_MESSAGE: CueResult = 16;
+/// The other end of a message has other experiences than this build.
+pub const CUE_ERR_CONTENT_MISMATCH: CueResult = 17;
 
 /// cbindgen:ignore
-const NAMES: [&CStr; 16] = [
+const NAMES: [&CStr; 18] = [
     c"CUE_OK",
     c"CUE_ERR_INVALID_ARGUMENT",
     c"CUE_ERR_INVALID_HANDLE",
@@ -63,6 +67,8 @@ const NAMES: [&CStr; 16] = [
     c"CUE_ERR_DAMAGED_PACK",
     c"CUE_ERR_NEWER_PACK",
     c"CUE_ERR_INTERNAL",
+    c"CUE_ERR_DAMAGED_MESSAGE",
+    c"CUE_ERR_CONTENT_MISMATCH",
 ];
 
 /// The CUE_ABI_VERSION that the library was built with. Compare the two at start-up.
@@ -123,6 +129,8 @@ impl From<Error> for Failure {
             ErrorKind::NotAPack => CUE_ERR_NOT_A_PACK,
             ErrorKind::DamagedPack => CUE_ERR_DAMAGED_PACK,
             ErrorKind::NewerPack => CUE_ERR_NEWER_PACK,
+            ErrorKind::DamagedMessage => CUE_ERR_DAMAGED_MESSAGE,
+            ErrorKind::ContentMismatch => CUE_ERR_CONTENT_MISMATCH,
         };
         Self::new(code, error.to_string())
     }

@@ -17,7 +17,7 @@ pub struct CueRunner {
     pub id: u64,
 }
 
-/// One thing that a runner is waiting for the host to finish.
+/// One thing that a runner or an experience is waiting for the host to finish.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct CueTicket {
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn cue_runner_look_ahead(
     capacity: usize,
     out_count: *mut usize,
 ) -> CueResult {
-    runner.call(|Held { stage, buffers }, id, handle| {
+    runner.call(|Held { stage, buffers, .. }, id, handle| {
         // SAFETY: the pointer contract.
         let (nodes, out) = unsafe { (outputs(nodes, capacity)?, output(out_count)?) };
         out.write(buffers.describe_ahead(stage, id, handle, nodes)?);

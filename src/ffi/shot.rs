@@ -1,8 +1,9 @@
 //! Shots, shakes and poses across the boundary.
 
 use super::pointers::descriptor;
-use super::result::{Failure, Outcome};
+use super::result::Outcome;
 use super::text::{CueName, CueStr};
+use super::value::decode;
 use crate::{Blend, Curve, Layer, Pose, Shake, Shot};
 
 /// In a descriptor: as the project's table of blends has it.
@@ -190,10 +191,9 @@ pub(super) unsafe fn read_shot<'a>(desc: *const CueShotDesc) -> Outcome<Option<S
         let desc = descriptor(desc)?;
         (desc, desc.mode.read()?, desc.follow.read()?)
     };
-    let curve = Curve::ALL.into_iter().find(|curve| curve_code(*curve) == desc.blend_curve);
-    if curve.is_none() && desc.blend_curve != CUE_CURVE_DEFAULT {
-        return Err(Failure::invalid(format!("{} is not a curve", desc.blend_curve)));
-    }
+    let curve = (desc.blend_curve != CUE_CURVE_DEFAULT)
+        .then(|| decode(desc.blend_curve, Curve::ALL, curve_code, "curve"))
+        .transpose()?;
     let (CueShotDesc { fov, damping, offset, turn, .. }, blend) =
         (desc, Blend::from_parts(given(desc.blend_seconds), curve));
     Ok(Some(Shot { mode, follow, fov, damping, offset: offset.into(), turn: turn.into(), blend }))

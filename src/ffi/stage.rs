@@ -3,17 +3,19 @@
 use std::ffi::c_char;
 
 use super::camera::{CueToken, reason_code};
+use super::definitions::DefinitionBuffers;
 use super::handles::Kind;
 use super::pack::CuePack;
-use super::pointers::{descriptor, output, outputs};
+use super::player::CuePlayer;
+use super::pointers::{descriptor, output};
 use super::result::{CueResult, guard};
 use super::runner::{CueRunner, CueTicket};
 use super::step::RunnerBuffers;
 use super::table::Table;
 use super::text;
-use crate::{Event, Pack, Stage, TokenChange};
+use crate::{Event, ExperienceEvent, Pack, Stage, TokenChange};
 
-/// One game world: variables, runners, camera views, two clocks and a queue of events.
+/// One game world: variables, runners, camera views, an experience, two clocks and a queue of events.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CueStage {
@@ -48,6 +50,26 @@ pub const CUE_EVENT_CAMERA_PAUSED: u32 = 4;
 pub const CUE_EVENT_CAMERA_RESUMED: u32 = 5;
 /// `token` is gone, for `reason`. This comes exactly once for each token.
 pub const CUE_EVENT_CAMERA_ENDED: u32 = 6;
+/// A new experience has been committed.
+pub const CUE_EVENT_EXPERIENCE_LOADED: u32 = 7;
+/// A load, a switch or a change of bundles has failed. cue_experience_failure says why.
+pub const CUE_EVENT_EXPERIENCE_FAILED: u32 = 8;
+/// After a failed or cancelled switch, the old experience is whole again.
+pub const CUE_EVENT_EXPERIENCE_RESTORED: u32 = 9;
+/// There is no experience any more, and its undoing has finished.
+pub const CUE_EVENT_EXPERIENCE_UNLOADED: u32 = 10;
+/// cue_experience_message has something new to send.
+pub const CUE_EVENT_EXPERIENCE_MESSAGE: u32 = 11;
+/// The request `ticket` failed or timed out, and only optional features were lost by it.
+pub const CUE_EVENT_OPTIONAL_FAILED: u32 = 12;
+/// The request `ticket` is no longer wanted, or has timed out. Complete it all the same.
+pub const CUE_EVENT_REQUEST_CANCELLED: u32 = 13;
+/// The undo `ticket` failed or timed out. It is not asked for again.
+pub const CUE_EVENT_UNDO_FAILED: u32 = 14;
+/// `player` could not be started, or their client could not load.
+pub const CUE_EVENT_PLAYER_FAILED: u32 = 15;
+/// The experience that owned `runner` has ended, and the runner's conversation with it.
+pub const CUE_EVENT_OWNER_ENDED: u32 = 16;
 
 /// Something that happened without the host's asking. Fields that its kind does not name are zero.
 /// Pass over kinds that you do not know.
@@ -62,7 +84,9 @@ pub struct CueEvent {
     pub ticket: CueTicket,
     /// The camera token that it is about.
     pub token: CueToken,
-    /// That token's view.
+    /// The player that it is about.
+    pub player: CuePlayer,
+    /// The token's view.
     pub view: u32,
     /// A CUE_END_ constant.
     pub reason: u32,
@@ -73,6 +97,7 @@ pub struct CueEvent {
 pub(super) struct Held {
     pub stage: Stage,
     pub buffers: RunnerBuffers,
+    pub definitions: DefinitionBuffers,
 }
 
 pub(super) static STAGES: Table<Held> = Table::new(Kind::Stage);
@@ -90,6 +115,7 @@ pub unsafe extern "C" fn cue_stage_create(
         let make = |generation| Held {
             stage: Stage::succeeding(pack, desc.seed, generation),
             buffers: RunnerBuffers::default(),
+            definitions: DefinitionBuffers::default(),
         };
         out.write(CueStage { id: STAGES.insert(make)? });
         Ok(())
@@ -121,6 +147,38 @@ pub unsafe extern "C" fn cue_stage_poll(stage: CueStage, out: *mut CueEvent) -> 
         // SAFETY: the pointer contract.
         unsafe { output(out) }?.write(match held.stage.poll() {
             None => none,
+            Some(Event::OwnerEnded { runner }) => CueEvent {
+                kind: CUE_EVENT_OWNER_ENDED,
+                runner: CueRunner::new(handle, Some(runner)),
+                ..none
+            },
+            Some(Event::Experience(event)) => {
+                let (kind, ticket, player) = match event {
+                    ExperienceEvent::Loaded => (CUE_EVENT_EXPERIENCE_LOADED, None, None),
+                    ExperienceEvent::Failed => (CUE_EVENT_EXPERIENCE_FAILED, None, None),
+                    ExperienceEvent::Restored => (CUE_EVENT_EXPERIENCE_RESTORED, None, None),
+                    ExperienceEvent::Unloaded => (CUE_EVENT_EXPERIENCE_UNLOADED, None, None),
+                    ExperienceEvent::Message => (CUE_EVENT_EXPERIENCE_MESSAGE, None, None),
+                    ExperienceEvent::OptionalFailed(ticket) => {
+                        (CUE_EVENT_OPTIONAL_FAILED, Some(ticket), None)
+                    }
+                    ExperienceEvent::Cancelled(ticket) => {
+                        (CUE_EVENT_REQUEST_CANCELLED, Some(ticket), None)
+                    }
+                    ExperienceEvent::UndoFailed(ticket) => {
+                        (CUE_EVENT_UNDO_FAILED, Some(ticket), None)
+                    }
+                    ExperienceEvent::PlayerFailed(player) => {
+                        (CUE_EVENT_PLAYER_FAILED, None, Some(player))
+                    }
+                };
+                CueEvent {
+                    kind,
+                    ticket: CueTicket::new(handle, ticket),
+                    player: CuePlayer::new(handle, player),
+                    ..none
+                }
+            }
             Some(Event::Camera { token, view, change, runner }) => {
                 let (kind, reason) = match change {
                     TokenChange::Granted => (CUE_EVENT_CAMERA_GRANTED, 0),
@@ -154,11 +212,8 @@ pub unsafe extern "C" fn cue_stage_message(
     capacity: usize,
     out_len: *mut usize,
 ) -> CueResult {
-    guard(|| {
-        // SAFETY: the pointer contract.
-        let (buffer, out) = unsafe { (outputs(buffer, capacity)?, output(out_len)?) };
-        let entry = STAGES.lock(stage.id)?;
-        out.write(entry.message.len());
-        text::copy(&entry.message, buffer).map(drop)
+    // SAFETY: the pointer contract.
+    guard(|| unsafe {
+        text::copy_out(STAGES.lock(stage.id)?.message.as_bytes(), buffer.cast(), capacity, out_len)
     })
 }

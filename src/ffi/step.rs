@@ -7,7 +7,9 @@ use super::result::Outcome;
 use super::runner::CueTicket;
 use super::text::CueStr;
 use super::value::{CUE_CLOCK_GAME, CUE_TYPE_NONE, CueValue, clock_code, type_code};
-use crate::{Choice, Element, ErrorKind, Line, LookAhead, Node, RunnerId, Stage, State, Step};
+use crate::{
+    Choice, Element, ErrorKind, Line, LookAhead, Node, RunnerId, Stage, State, Step, Value,
+};
 
 /// Nothing to perform.
 pub const CUE_KIND_NONE: u32 = 0;
@@ -50,13 +52,20 @@ pub struct CueOption {
     pub enabled: u32,
 }
 
-/// One argument of a command or call.
+/// A named value: an argument of a command, call or action, or a setting.
 #[repr(C)]
 pub struct CueArg {
     /// The name of the parameter or attribute.
     pub name: CueStr,
     /// Its value.
     pub value: CueValue,
+}
+
+impl CueArg {
+    #[inline]
+    pub(super) fn new(name: &str, value: Option<Value<&str>>) -> Self {
+        Self { name: CueStr::new(name), value: CueValue::new(value) }
+    }
 }
 
 /// An element inside an undeclared command.
@@ -259,16 +268,12 @@ impl Arrays {
 
     fn list_args(&mut self, element: Element<'_>) -> u32 {
         let before = self.args.len();
-        self.args.extend(
-            element
-                .arguments()
-                .map(|arg| CueArg { name: CueStr::new(arg.name), value: CueValue::new(arg.value) }),
-        );
+        self.args.extend(element.arguments().map(|arg| CueArg::new(arg.name, arg.value)));
         (self.args.len() - before) as u32
     }
 }
 
-fn first<T>(items: &[T]) -> *const T {
+pub(super) fn first<T>(items: &[T]) -> *const T {
     if items.is_empty() { std::ptr::null() } else { items.as_ptr() }
 }
 

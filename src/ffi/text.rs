@@ -60,14 +60,31 @@ impl From<Name> for CueName {
     }
 }
 
+/// Copies bytes to the host's buffer if they fit, and says how many there are either way.
+///
+/// # Safety
+/// The pointer contract.
+pub(super) unsafe fn copy_out(
+    bytes: &[u8],
+    buffer: *mut u8,
+    capacity: usize,
+    out_len: *mut usize,
+) -> Outcome {
+    // SAFETY: the caller's promise.
+    let (buffer, out) =
+        unsafe { (pointers::outputs(buffer, capacity)?, pointers::output(out_len)?) };
+    out.write(bytes.len());
+    buffer.get_mut(..bytes.len()).ok_or_else(|| too_small(bytes.len()))?.write_copy_of_slice(bytes);
+    Ok(())
+}
+
+fn too_small(needed: usize) -> Failure {
+    Failure::new(CUE_ERR_BUFFER_TOO_SMALL, format!("the buffer needs {needed} bytes"))
+}
+
 /// Copies `text` to the host's buffer, if it fits.
 pub(super) fn copy(text: &str, buffer: &mut [MaybeUninit<c_char>]) -> Outcome<CueStr> {
-    let Some(room) = buffer.get_mut(..text.len()) else {
-        return Err(Failure::new(
-            CUE_ERR_BUFFER_TOO_SMALL,
-            format!("the text needs {} bytes", text.len()),
-        ));
-    };
+    let room = buffer.get_mut(..text.len()).ok_or_else(|| too_small(text.len()))?;
     room.iter_mut().zip(text.bytes()).for_each(|(to, byte)| _ = to.write(byte as c_char));
     Ok(if text.is_empty() {
         CueStr::new("")

@@ -1,7 +1,10 @@
 //! Script values across the boundary.
 
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
 use super::result::{Failure, Outcome};
-use super::text::CueStr;
+use super::text::{self, CueStr};
 use crate::{Clock, Type, Value};
 
 /// No value: a function with no default, or an argument that a look-ahead cannot know.
@@ -44,8 +47,20 @@ pub(super) fn type_code(of: Type) -> u32 {
 }
 
 pub(super) fn clock(code: u32) -> Outcome<Clock> {
-    let found = Clock::ALL.into_iter().find(|clock| clock_code(*clock) == code);
-    found.ok_or_else(|| Failure::invalid(format!("{code} is not a clock")))
+    decode(code, Clock::ALL, clock_code, "clock")
+}
+
+/// The one of `all` that `encode` gives `code` for.
+#[inline]
+pub(super) fn decode<T: Copy, const N: usize>(
+    code: u32,
+    all: [T; N],
+    encode: fn(T) -> u32,
+    what: &str,
+) -> Outcome<T> {
+    all.into_iter()
+        .find(|value| encode(*value) == code)
+        .ok_or_else(|| Failure::invalid(format!("{code} is not a {what}")))
 }
 
 pub(super) fn clock_code(clock: Clock) -> u32 {
@@ -67,6 +82,20 @@ impl CueValue {
             Some(Value::Float(number)) => Self { number, ..blank },
             Some(Value::String(text)) => Self { text: CueStr::new(text), ..blank },
         }
+    }
+
+    /// Writes a value whose string, if it is one, is copied to the host's buffer.
+    pub(super) fn copy_out(
+        value: Value<&str>,
+        buffer: &mut [MaybeUninit<c_char>],
+        out: &mut MaybeUninit<Self>,
+    ) -> Outcome {
+        let out = out.write(Self::new(Some(value)));
+        if let Value::String(string) = value {
+            out.text.ptr = std::ptr::null();
+            out.text = text::copy(string, buffer)?;
+        }
+        Ok(())
     }
 
     /// Reads field by field, because a C host may leave the unused ones uninitialised.

@@ -5,9 +5,8 @@ use std::ffi::c_char;
 use super::pointers::{output, outputs};
 use super::result::{CueResult, Failure};
 use super::stage::{CueStage, STAGES};
-use super::text::{self, CueStr};
+use super::text::CueStr;
 use super::value::{CueValue, type_code};
-use crate::Value;
 
 /// A declared variable.
 #[repr(C)]
@@ -35,12 +34,7 @@ pub unsafe extern "C" fn cue_stage_get_variable(
         let (value, buffer, out) = unsafe {
             (held.stage.variable(name.read()?)?, outputs(buffer, capacity)?, output(out)?)
         };
-        let out = out.write(CueValue::new(Some(value)));
-        if let Value::String(string) = value {
-            out.text.ptr = std::ptr::null();
-            out.text = text::copy(string, buffer)?;
-        }
-        Ok(())
+        CueValue::copy_out(value, buffer, out)
     })
 }
 

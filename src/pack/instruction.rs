@@ -76,6 +76,8 @@ records! {
         37 => Ask { function: u32, returns: Type, default: Option<Value<&'a str>>, values: u32, content: &'a str },
         /// Replaces `values` on the stack with the string that they make in `text`.
         38 => Format { values: u32, text: &'a str },
+        /// Pushes whether this experience is the one loaded or, with none, the id of the one that is.
+        39 => Experience { is: Option<u32> },
     }
 }
 

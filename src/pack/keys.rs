@@ -4,8 +4,7 @@
 //! identical nodes come before it in the block. Keys are derived from the code when asked for,
 //! because storing eight bytes beside each line would grow a pack by a third.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Cursor, Instruction, Operand, Part, Source, Tables, records};
@@ -26,7 +25,7 @@ pub(crate) fn block_keys(tables: &Tables<'_>, block: u32) -> Vec<NodeKey> {
     let seed = xxh3_64(tables.block_ids.get(block).as_bytes());
     let mut cursor = Cursor::new(tables.code, tables.blocks[block as usize].start.get() as usize);
     let mut node = Content { tables, id: "", bytes: Vec::new() };
-    let mut occurrences = HashMap::<u64, u64>::new();
+    let mut occurrences = HashMap::<u64, u64>::default();
     let mut keys = Vec::new();
     while let Some(instruction) = cursor.read().filter(|read| *read != Instruction::End) {
         if !node.absorb(instruction) {
@@ -58,7 +57,7 @@ impl<'a> Content<'_, 'a> {
     /// Takes in one instruction, and says whether it completes a node.
     fn absorb(&mut self, instruction: Instruction<'a>) -> bool {
         use Instruction as I;
-        let Tables { words, variables, block_ids, functions, .. } = *self.tables;
+        let Tables { words, variables, block_ids, functions, definitions, .. } = *self.tables;
         if let I::Id { id } | I::Line { id, .. } | I::Option { id, .. } = instruction {
             self.id = id;
         }
@@ -91,6 +90,9 @@ impl<'a> Content<'_, 'a> {
                     I::Load { variable } => self.add(&["load", variables.get(variable)]),
                     I::Visits { block } => self.add(&["visits", block_ids.get(block)]),
                     I::Ask { function, .. } => self.add(&["ask", functions.get(function)]),
+                    I::Experience { is } => {
+                        self.add(&["experience", is.map_or("", |is| definitions.name(is))])
+                    }
                     I::Apply { operator, .. } => operator.write(&mut self.bytes),
                     I::ShortCircuit { when, .. } => when.write(&mut self.bytes),
                     _ => {}

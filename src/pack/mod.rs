@@ -1,6 +1,7 @@
 //! The baked format: what the compiler writes and the runtime reads in place.
 
 mod cameras;
+mod definitions;
 mod encoding;
 mod instruction;
 mod keys;
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 pub(crate) use cameras::{CameraAction, CameraDefinition, parse_vector};
 pub use cameras::{Curve, Priority};
+pub use definitions::GrantKind;
+pub(crate) use definitions::{BUILT_IN_BUNDLES, Definitions, Entry, Kind};
 pub(crate) use encoding::{Cursor, Operand, Skip, as_code};
 pub(crate) use instruction::{Exec, Instruction, Operator, PLACEHOLDER, Part, PickMode, Source};
 pub(crate) use keys::{NodeKey, block_keys, key_of_id};

@@ -1,6 +1,7 @@
 //! Numbered names with a hash index. The compiler builds them in the shape that a pack stores.
 
 use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::IntoBytes;
 use zerocopy::little_endian::U32;
 
 use super::encoding::slice;
@@ -38,6 +39,11 @@ impl<'a> Names<'a> {
         self.probe(name).ok()
     }
 
+    /// The same, with an error that says `what` was looked for.
+    pub fn number(&self, name: &str, what: &str) -> crate::Result<u32> {
+        super::find(self.find(name), name, what, self.iter())
+    }
+
     /// The name's number, or else the free slot where it belongs.
     #[inline]
     fn probe(&self, name: &str) -> Result<u32, usize> {
@@ -73,9 +79,20 @@ impl Default for NameSet {
 }
 
 impl NameSet {
+    /// A table that starts with these, numbered from 0.
+    pub fn of(first: &[&str]) -> Self {
+        let mut set = Self::default();
+        first.iter().for_each(|name| _ = set.intern(name));
+        set
+    }
+
     #[inline]
     pub fn names(&self) -> Names<'_> {
         Names { text: &self.text, bounds: &self.bounds, slots: &self.slots }
+    }
+
+    pub(super) fn sections(&self) -> [&[u8]; 3] {
+        [self.text.as_bytes(), self.bounds.as_bytes(), self.slots.as_bytes()]
     }
 
     /// The name's number, which is new if the name is.

@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, Immutable};
 
 use super::layout::{Block, CHECKED_FROM, Header, MAGIC, VERSION};
 use super::names::{Names, block_id};
-use super::{Cursor, Operand};
+use super::{Cursor, Definitions, Operand};
 use crate::error::{Error, ErrorKind, Result};
 use crate::value::Value;
 use crate::{limits, suggest};
@@ -28,6 +28,7 @@ pub(crate) struct Tables<'a> {
     initial_values: &'a str,
     /// A run of [`CameraDefinition`](super::CameraDefinition)s.
     pub cameras: &'a str,
+    pub definitions: Definitions<'a>,
     pub locale: &'a str,
     pub flags: usize,
 }
@@ -88,6 +89,7 @@ impl<'a> Tables<'a> {
             block_order: sections.records()?,
             initial_values: sections.text()?,
             cameras: sections.text()?,
+            definitions: sections.definitions()?,
             locale: sections.text()?,
             flags: header.flags.get() as usize,
         })
@@ -108,11 +110,11 @@ impl<'a> Tables<'a> {
     }
 
     pub fn find_block(&self, id: &str) -> Result<u32> {
-        find(self.block_ids, block_id(id), "block")
+        self.block_ids.number(block_id(id), "block")
     }
 
     pub fn find_variable(&self, name: &str) -> Result<u32> {
-        find(self.variables, name, "variable")
+        self.variables.number(name, "variable")
     }
 
     /// The block whose code holds the byte at `at`.
@@ -129,9 +131,15 @@ pub(crate) fn records<'a, T: Operand<'a>>(code: &'a str) -> impl Iterator<Item =
     std::iter::from_fn(move || cursor.read())
 }
 
-pub(crate) fn find(names: Names<'_>, name: &str, what: &str) -> Result<u32> {
-    names.find(name).ok_or_else(|| {
-        let hint = suggest::nearest(name, names.iter())
+/// What a look-up found, or an error that suggests the nearest of the `known` names.
+pub(crate) fn find<'a, T>(
+    found: Option<T>,
+    name: &str,
+    what: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Result<T> {
+    found.ok_or_else(|| {
+        let hint = suggest::nearest(name, known)
             .map(|nearest| format!("; did you mean `{nearest}`?"))
             .unwrap_or_default();
         Error::new(ErrorKind::NotFound, format!("there is no {what} `{name}`{hint}"))
@@ -154,6 +162,21 @@ impl<'a> Sections<'a> {
 
     fn records<T: FromBytes + Immutable>(&mut self) -> Option<&'a [T]> {
         <[T]>::ref_from_bytes(self.bytes()?).ok()
+    }
+
+    fn definitions(&mut self) -> Option<Definitions<'a>> {
+        let mut summary = Cursor::new(self.text()?, 0);
+        Some(Definitions {
+            defaults: [summary.read()?, summary.read()?],
+            content_hash: summary.read()?,
+            ids: self.names()?,
+            assets: self.names()?,
+            bundles: self.names()?,
+            actions: self.names()?,
+            starts: self.records()?,
+            menu: self.records()?,
+            entries: self.text()?,
+        })
     }
 
     fn names(&mut self) -> Option<Names<'a>> {

@@ -4,7 +4,7 @@ use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::layout::{Block, CHECKED_FROM, Header, MAGIC, VERSION};
-use super::{Instruction, NameSet, Operand, Skip};
+use super::{BUILT_IN_BUNDLES, Definitions, Instruction, NameSet, Operand, Skip, as_code};
 
 const CODE_START: usize = size_of::<Header>();
 
@@ -12,6 +12,55 @@ const CODE_START: usize = size_of::<Header>();
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Label {
     last_jump_end: usize,
+}
+
+/// The growing form of [`Definitions`].
+pub(crate) struct DefinitionsWriter {
+    pub ids: NameSet,
+    pub assets: NameSet,
+    pub bundles: NameSet,
+    pub actions: NameSet,
+    pub starts: Vec<U32>,
+    pub menu: Vec<U32>,
+    pub entries: Vec<u8>,
+    pub defaults: [Option<u32>; 2],
+    pub content_hash: u64,
+}
+
+impl Default for DefinitionsWriter {
+    fn default() -> Self {
+        let (ids, assets, actions, starts, menu, entries, defaults) = Default::default();
+        Self {
+            ids,
+            assets,
+            bundles: NameSet::of(&BUILT_IN_BUNDLES),
+            actions,
+            starts,
+            menu,
+            entries,
+            defaults,
+            content_hash: 0,
+        }
+    }
+}
+
+impl DefinitionsWriter {
+    pub fn view(&self) -> Definitions<'_> {
+        let [ids, assets, bundles, actions] =
+            [&self.ids, &self.assets, &self.bundles, &self.actions].map(NameSet::names);
+        let Self { starts, menu, entries, defaults, content_hash, .. } = self;
+        Definitions {
+            ids,
+            assets,
+            bundles,
+            actions,
+            starts,
+            menu,
+            entries: as_code(entries),
+            defaults: *defaults,
+            content_hash: *content_hash,
+        }
+    }
 }
 
 pub(crate) struct PackWriter {
@@ -26,27 +75,26 @@ pub(crate) struct PackWriter {
     pub block_order: Vec<U32>,
     pub initial_values: Vec<u8>,
     pub cameras: Vec<u8>,
+    pub definitions: DefinitionsWriter,
     pub locale: String,
     flags: u32,
 }
 
 impl Default for PackWriter {
     fn default() -> Self {
-        let [mut words, mut modes] = <[NameSet; 2]>::default();
-        words.intern("");
-        modes.intern("");
         Self {
             bytes: vec![0; CODE_START],
-            words,
+            words: NameSet::of(&[""]),
             block_ids: NameSet::default(),
             variables: NameSet::default(),
             functions: NameSet::default(),
             priorities: NameSet::default(),
-            modes,
+            modes: NameSet::of(&[""]),
             blocks: Vec::new(),
             block_order: Vec::new(),
             initial_values: Vec::new(),
             cameras: Vec::new(),
+            definitions: DefinitionsWriter::default(),
             locale: String::new(),
             flags: 0,
         }
@@ -60,7 +108,10 @@ impl PackWriter {
 
     /// Whether nothing at all has been defined.
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty() && self.initial_values.is_empty() && self.cameras.is_empty()
+        self.blocks.is_empty()
+            && self.initial_values.is_empty()
+            && self.cameras.is_empty()
+            && self.definitions.starts.is_empty()
     }
 
     /// Where the next instruction will be.
@@ -117,28 +168,40 @@ impl PackWriter {
     /// Appends the tables, leaving only the checksum to do.
     pub fn finish(mut self) -> Unsealed {
         let code_length = U32::new(self.position() as u32);
-        let mut section = |bytes: &[u8]| {
-            self.bytes.extend_from_slice(U32::new(bytes.len() as u32).as_bytes());
-            self.bytes.extend_from_slice(bytes);
-        };
-        for set in [
+        let (definitions, mut summary) = (&self.definitions, Vec::new());
+        definitions.defaults.iter().for_each(|default| default.write(&mut summary));
+        definitions.content_hash.write(&mut summary);
+        let names = [
             &self.words,
             &self.block_ids,
             &self.variables,
             &self.functions,
             &self.priorities,
             &self.modes,
-        ] {
-            let names = set.names();
-            section(names.text.as_bytes());
-            section(names.bounds.as_bytes());
-            section(names.slots.as_bytes());
+        ];
+        let sections = (names.into_iter().flat_map(NameSet::sections))
+            .chain([
+                self.blocks.as_bytes(),
+                self.block_order.as_bytes(),
+                &self.initial_values,
+                &self.cameras,
+                &summary,
+            ])
+            .chain(
+                [&definitions.ids, &definitions.assets, &definitions.bundles, &definitions.actions]
+                    .into_iter()
+                    .flat_map(NameSet::sections),
+            )
+            .chain([
+                definitions.starts.as_bytes(),
+                definitions.menu.as_bytes(),
+                &definitions.entries,
+                self.locale.as_bytes(),
+            ]);
+        for section in sections {
+            self.bytes.extend_from_slice(U32::new(section.len() as u32).as_bytes());
+            self.bytes.extend_from_slice(section);
         }
-        section(self.blocks.as_bytes());
-        section(self.block_order.as_bytes());
-        section(&self.initial_values);
-        section(&self.cameras);
-        section(self.locale.as_bytes());
 
         let header = Header {
             magic: MAGIC,

@@ -1,11 +1,13 @@
 //! The host's calls on camera tokens, views and targets.
 
+use super::ownership::Possession;
 use super::scopes::Tie;
 use super::{RunnerId, Stage};
 use crate::camera::{
     CameraRequest, Claim, EndReason, Layer, Pose, Shake, Shot, TokenId, TokenState, ViewState,
 };
 use crate::error::Result;
+use crate::experience::Which;
 use crate::pack::Priority;
 
 /// What a token ends with, if it has not ended before.
@@ -17,6 +19,8 @@ pub enum Owner {
     Stage,
     /// The runner's present conversation, or its next if it has none. Its `<camera>`s use the token.
     Runner(RunnerId),
+    /// An experience.
+    Experience(Which),
 }
 
 impl Stage {
@@ -26,6 +30,12 @@ impl Stage {
         let (world, tables) = (&mut self.world, self.pack.tables());
         let token = match owner {
             Owner::Stage => world.cameras.acquire(request, None, tables)?,
+            Owner::Experience(which) => {
+                let epoch = world.experiences.epoch(which)?;
+                let token = world.cameras.acquire(request, None, tables)?;
+                world.possess(epoch, Possession::Token(token));
+                token
+            }
             Owner::Runner(runner) => {
                 world.seat(runner)?;
                 let token = world.cameras.acquire(request, Some(runner.0), tables)?;
@@ -112,8 +122,7 @@ impl Stage {
 
     /// Chooses what a view shows when no token holds it.
     pub fn set_base_shot(&mut self, view: usize, shot: &Shot<'_>) -> Result<()> {
-        let cameras = &mut self.world.cameras;
-        cameras.set_base_shot(view, cameras.catalogue.stage(shot, self.pack.tables())?)
+        self.world.cameras.set_base_shot(view, shot, self.pack.tables())
     }
 
     /// Says where something that shots may follow is. It stays there until set again.

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use super::RunnerId;
 use crate::camera::{TokenChange, TokenId};
-use crate::dialogue::Ticket;
+use crate::experience::ExperienceEvent;
 use crate::limits;
+use crate::ticket::Ticket;
 
 /// Something that happened without the host's asking. Every state that an event reports can also
 /// be queried, so a host need not poll.
@@ -34,6 +35,13 @@ pub enum Event {
         change: TokenChange,
         /// The runner that owns or has borrowed it, which may now be held up or able to step again.
         runner: Option<RunnerId>,
+    },
+    /// Something has happened to the experience.
+    Experience(ExperienceEvent),
+    /// The experience that owned a runner has ended, and the runner's conversation with it.
+    OwnerEnded {
+        /// Which.
+        runner: RunnerId,
     },
 }
 

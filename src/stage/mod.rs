@@ -4,26 +4,31 @@
 mod cameras;
 mod directions;
 mod events;
+mod experiences;
+mod ownership;
 mod runners;
 mod scopes;
 mod timers;
 mod variables;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 pub use cameras::Owner;
 pub use events::Event;
 use events::Events;
+use ownership::Possessions;
 pub use runners::RunnerId;
 use runners::Seat;
 use timers::Timer;
 
-use crate::arena::{Arena, Key};
+use crate::arena::Arena;
 use crate::camera::Cameras;
 use crate::dialogue::Memory;
 use crate::error::Result;
+use crate::experience::Experiences;
 use crate::pack::{NodeKey, Pack};
 use crate::queue::Queue;
+use crate::ticket::{Issuer, Tickets};
 use crate::time::{self, Now};
 
 /// One game world. It does nothing by itself: the host steps its runners and ticks its clocks.
@@ -39,12 +44,13 @@ pub struct Stage {
 struct World {
     seats: Arena<Seat>,
     cameras: Cameras,
+    experiences: Experiences,
+    possessions: Possessions,
     now: Now,
     /// One queue for each clock.
     timers: [Queue<Timer>; 2],
     events: Events,
-    /// Tickets count up through the space of keys, so none comes twice.
-    last_ticket: Key,
+    tickets: Tickets,
 }
 
 impl Stage {
@@ -59,18 +65,21 @@ impl Stage {
         let world = World {
             seats: Arena::new(first_generation),
             cameras: Cameras::new(pack.tables(), seed, first_generation),
+            experiences: Experiences::new(first_generation),
+            possessions: Possessions::default(),
             now: Now::default(),
             timers: Default::default(),
             events: Events::default(),
-            last_ticket: Key::new(0, first_generation),
+            tickets: Tickets::new(Issuer::Runners, first_generation),
         };
-        Self { memory: Memory::new(pack.tables(), seed), pack, world, keys: HashMap::new() }
+        Self { memory: Memory::new(pack.tables(), seed), pack, world, keys: HashMap::default() }
     }
 
     /// No id from this stage has a later generation.
     pub(crate) fn latest_generation(&self) -> u32 {
-        let World { seats, cameras, last_ticket, .. } = &self.world;
-        seats.latest_generation().max(cameras.latest_generation()).max(last_ticket.generation())
+        let World { seats, cameras, experiences, tickets, .. } = &self.world;
+        let of_systems = cameras.latest_generation().max(experiences.latest_generation());
+        seats.latest_generation().max(tickets.latest_generation()).max(of_systems)
     }
 
     /// The pack that the stage runs.
@@ -78,8 +87,8 @@ impl Stage {
         &self.pack
     }
 
-    /// Advances the two clocks by the seconds since the last tick, and ends the waits and camera
-    /// tokens whose time is up.
+    /// Advances the two clocks by the seconds since the last tick, and ends the waits, camera
+    /// tokens and requests whose time is up.
     pub fn tick(&mut self, game_seconds: f64, real_seconds: f64) -> Result<()> {
         let world = &mut self.world;
         world
@@ -88,6 +97,8 @@ impl Stage {
         world.end_due_waits();
         world.cameras.tick(world.now);
         world.hear_cameras();
+        world.experiences.tick(world.now, &self.pack.tables().definitions);
+        world.hear_experiences(&mut self.memory, self.pack.tables());
         Ok(())
     }
 
@@ -100,6 +111,9 @@ impl Stage {
 impl World {
     #[inline]
     fn notify(&mut self, event: Event) {
-        self.events.push(event, self.seats.peak() + self.cameras.peak_tokens());
+        self.events.push(
+            event,
+            self.seats.peak() + self.cameras.peak_tokens() + self.experiences.peak_objects(),
+        );
     }
 }

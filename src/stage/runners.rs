@@ -4,9 +4,10 @@ use super::scopes::Holdings;
 use super::timers::Timer;
 use super::{Stage, World};
 use crate::arena::Key;
-use crate::dialogue::{Choice, Delivery, Line, LookAhead, Node, Runner, State, Step, Ticket};
+use crate::dialogue::{Choice, Delivery, Line, LookAhead, Node, Runner, State, Step};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack::{self, Tables};
+use crate::ticket::Ticket;
 use crate::value::Value;
 
 /// Names one runner on the stage that made it. Once that runner is destroyed it names nothing.
@@ -18,6 +19,8 @@ pub struct RunnerId(pub(crate) Key);
 pub(super) struct Seat {
     pub runner: Runner,
     pub holdings: Option<Box<Holdings>>,
+    /// That of the experience that owns it, or zero.
+    pub epoch: u64,
 }
 
 #[cold]
@@ -65,7 +68,7 @@ impl World {
         let Some(delivery) = ran.as_ref().ok().filter(|delivery| delivery.suspends()) else {
             return Ok(None);
         };
-        let ticket = self.next_ticket()?;
+        let ticket = self.tickets.next();
         self.seat(id)?.runner.suspend(ticket)?;
         if let Delivery::Suspension { wait: Some((delay, clock)) } = *delivery {
             self.start_timer(
@@ -167,7 +170,7 @@ impl Stage {
 
     /// Holds the runner where it is until the ticket is resumed.
     pub fn suspend(&mut self, runner: RunnerId) -> Result<Ticket> {
-        let ticket = self.world.next_ticket()?;
+        let ticket = self.world.tickets.next();
         self.world.seat(runner)?.runner.suspend(ticket).map(|()| ticket)
     }
 

@@ -96,7 +96,7 @@ impl World {
     /// Holds a runner, and its `<wait>`, while any of its scopes lacks the camera. A scope whose token
     /// has ended holds nothing up: the story goes on without the camera.
     fn hold_or_free(&mut self, id: RunnerId) {
-        let Some(Seat { runner, holdings: Some(holdings) }) = self.seats.get_mut(id.0) else {
+        let Some(Seat { runner, holdings: Some(holdings), .. }) = self.seats.get_mut(id.0) else {
             return;
         };
         let lacks_camera = |scope: &Scope| {
@@ -165,7 +165,7 @@ impl World {
     /// the tokens that it owned.
     pub(super) fn close_ended_scopes(&mut self, id: RunnerId, was_talking: bool) {
         self.close_scopes(id, EndReason::OwnerEnded);
-        if let Some(Seat { runner, holdings: Some(holdings) }) = self.seats.get_mut(id.0)
+        if let Some(Seat { runner, holdings: Some(holdings), .. }) = self.seats.get_mut(id.0)
             && was_talking
             && runner.block().is_none()
         {
@@ -182,7 +182,7 @@ impl World {
     }
 
     pub(super) fn close_scopes(&mut self, id: RunnerId, reason: EndReason) {
-        let Some(Seat { runner, holdings: Some(holdings) }) = self.seats.get_mut(id.0) else {
+        let Some(Seat { runner, holdings: Some(holdings), .. }) = self.seats.get_mut(id.0) else {
             return;
         };
         if holdings.scopes.len() <= runner.open_scopes() {
@@ -197,6 +197,26 @@ impl World {
             }
         }
         self.hold_or_free(id);
+    }
+
+    /// The tokens that would end with a runner's conversation.
+    pub(super) fn tokens_owned_by(&self, runner: RunnerId) -> impl Iterator<Item = TokenId> {
+        self.seats.get(runner.0).and_then(|seat| seat.holdings.as_ref()).into_iter().flat_map(
+            |holdings| {
+                let of_scopes = holdings
+                    .scopes
+                    .iter()
+                    .filter(|scope| matches!(scope.role, Role::Owner))
+                    .map(|scope| scope.token);
+                of_scopes.chain(
+                    holdings
+                        .tokens
+                        .iter()
+                        .filter(|(_, tie)| *tie == Tie::Owned)
+                        .map(|(token, _)| *token),
+                )
+            },
+        )
     }
 
     pub(super) fn tie_token(&mut self, runner: RunnerId, token: TokenId, tie: Tie) -> Result<()> {

@@ -1,9 +1,7 @@
-//! Tickets, and the timers that resume those of `<wait>`.
+//! The timers that resume the tickets of `<wait>`.
 
 use super::{Event, RunnerId, World};
-use crate::arena::LAST_GENERATION;
-use crate::dialogue::Ticket;
-use crate::error::{Error, ErrorKind, Result};
+use crate::ticket::Ticket;
 use crate::time::{Clock, Nanos};
 
 /// A wait in progress. It is stale once its runner no longer holds the ticket.
@@ -15,14 +13,6 @@ pub(super) struct Timer {
 }
 
 impl World {
-    pub(super) fn next_ticket(&mut self) -> Result<Ticket> {
-        if self.last_ticket.generation() == LAST_GENERATION {
-            return Err(Error::new(ErrorKind::Limit, "the stage has no tickets left"));
-        }
-        self.last_ticket.0 += 1;
-        Ok(Ticket(self.last_ticket))
-    }
-
     pub(super) fn start_timer(&mut self, timer: Timer, clock: Clock) {
         if let Some(holdings) =
             self.seats.get_mut(timer.runner.0).and_then(|seat| seat.holdings.as_mut())

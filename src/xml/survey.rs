@@ -110,8 +110,8 @@ fn forbidden(code_point: u32, at: usize, faults: &mut Faults) {
 fn is_suspect(Lanes { this, next }: Lanes) -> Hits {
     let control = this.at_most(0x1f) & !(this.is(b'\n') | this.is(b'\r') | this.is(b'\t'));
     let letter = next.folded();
-    let opening =
-        this.is(b'<') & (next.is(b'<') | letter.is(b'v') | letter.is(b'c') | letter.is(b'f'));
+    let opening = this.is(b'<')
+        & (next.is(b'<') | letter.is(b'v') | letter.is(b'c') | letter.is(b'f') | letter.is(b'e'));
     let closing = next.is(b'>') & (this.is(b'>') | this.is(b']'));
     control | opening | closing | (this.is(0xef) & next.is(0xbf))
 }

@@ -50,3 +50,11 @@ uint32_t state(CueRunner runner) {
     OK(cue_runner_state(runner, &found));
     return found;
 }
+
+int complete_all(CueStage stage) {
+    int count = 0;
+    for (CueRequest request; cue_request_poll(stage, &request) == CUE_OK && request.kind; count++) {
+        OK(cue_request_complete(request.ticket));
+    }
+    return count;
+}

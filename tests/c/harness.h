@@ -31,11 +31,14 @@ typedef struct {
 Scene open_scene(const char *xml);
 CueStep step(CueRunner runner);
 uint32_t state(CueRunner runner);
+// Completes requests until there are none, and returns how many there were.
+int complete_all(CueStage stage);
 
 void test_story(const char *transcript_path);
 void test_packs(void);
 void test_handles(void);
 void test_runners(void);
 void test_cameras(void);
+void test_experiences(void);
 
 #endif

@@ -39,6 +39,7 @@ int main(int argc, char **argv) {
     test_handles();
     test_runners();
     test_cameras();
+    test_experiences();
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;
 }

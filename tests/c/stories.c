@@ -181,6 +181,7 @@ static void play(CuePack pack) {
     CueStr start = str(transcript.start);
     if (!start.len) OK(cue_pack_block(pack, 0, &start));
     OK(cue_stage_create(&desc, &stage));
+    if (cue_experience_assign(stage, 0) == CUE_OK) complete_all(stage);
     OK(cue_runner_create(stage, &runner));
     OK(cue_runner_load_block(runner, start));
     while (!transcript.has_diverged && play_node(stage, runner)) {

@@ -55,6 +55,33 @@ fn json_play_numbers_its_steps() {
 }
 
 #[test]
+fn resolve_prints_the_plan() {
+    let page = fs::read_to_string(path("docs/experiences.md")).unwrap();
+    let project =
+        folder(&[("modes.xml", page.split("```xml").nth(1).unwrap().split("```").next().unwrap())]);
+    let expected = r#"{"experience":"Haunted","source":"url","pawn":{"id":"Ghost","class":"B_Ghost","camera":"thirdPerson","input":"OnFoot"},"features":["Core","Lanterns"],"assets":["Core/Tables","Lanterns/Rules"],"actions":[{"type":"addWidget","args":{"widget":"W_Health"}}],"settings":{"nightLength":60}}"#;
+    assert_eq!(
+        run(
+            &project,
+            "resolve . --url ?Experience=Haunted?nightLength=60 --world Town --role server --json"
+        )
+        .out
+        .trim(),
+        expected
+    );
+    assert!(
+        run(&project, "resolve .")
+            .out
+            .starts_with("experience  Town (source: default)\npawn        Walker class=B_Walker")
+    );
+    let refused = run(&project, "resolve . --world Twon");
+    assert!(refused.status == 2 && refused.err.contains("(source: world)"));
+    assert!(
+        run(path("tests/stories"), "play modes.xml --experience Haunted").out.contains("By night.")
+    );
+}
+
+#[test]
 fn play_stops_when_the_picks_or_the_lines_run_out() {
     let stories = path("tests/stories");
     let output = run(&stories, "play match.xml --choose=");

@@ -34,6 +34,11 @@ fn the_compiler_refuses_what_is_too_large() {
     check(limits::EXPRESSION_NESTING, |depth| {
         block(&format!("<say if='{}true'/>", "not ".repeat(depth)))
     });
+    check(limits::EXTENDS, |ancestors| {
+        let chain: String =
+            (0..ancestors).map(|n| format!("<feature id='{}' extends='{n}'/>", n + 1)).collect();
+        format!("<experiences><feature id='0'/>{chain}</experiences>")
+    });
     check(limits::OPTIONS, |count| {
         block(&format!("<choice>{}</choice>", "<option text='x'/>".repeat(count)))
     });

@@ -1,4 +1,4 @@
-use cuelight::{ErrorKind, LookAhead, Pack, Stage};
+use cuelight::{ErrorKind, LookAhead, Pack, PlayerOptions, Request, Stage, Subject, Task};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -59,6 +59,18 @@ fn damage_behind_a_good_checksum_gives_errors_and_never_a_panic() {
 
 fn explore(pack: &Pack) {
     let (mut stage, mut ahead) = (Stage::new(pack.clone(), 0), LookAhead::default());
+    pack.menu().for_each(|item| _ = pack.travel_url(item.id, false));
+    stage.add_player(&PlayerOptions { view: Some(0), ..PlayerOptions::default() }).unwrap();
+    for experience in ["Evening", "ThirdBell"] {
+        _ = stage.load_experience(experience, "");
+        while let Some(Task::Request(Request { ticket, subject, .. })) = stage.poll_task() {
+            if let Subject::Player(_, pawn) = subject {
+                _ = (pawn.grants().count(), pawn.bindings().count(), pawn.settings().count());
+            }
+            stage.complete(ticket, Ok(())).unwrap();
+        }
+        stage.view(0).unwrap();
+    }
     let runner = stage.create_runner().unwrap();
     for block in pack.blocks() {
         if stage.load_block(runner, block).is_ok() {

@@ -90,12 +90,18 @@ pub fn test(sh: &Shell, tools: &mut Tools) -> Result<()> {
     example(sh, &release)
 }
 
-/// Plays the example story to its end through the example host.
+/// Runs both example programs on the example story.
 fn example(sh: &Shell, release: &Path) -> Result<()> {
     let (cuel, pack) = (release.join("cuel"), release.join("c/lantern.cuepack"));
     cmd!(sh, "{cuel} build examples/lantern -o {pack}").run()?;
     let host = build_program(sh, release, "host", &["examples/c/host.c".into()])?;
     let played = cmd!(sh, "{host} {pack}").stdin("1\n2\n3\n4\n".repeat(100)).read()?;
     ensure!(played.ends_with("The end."), "the example host stopped early:\n{played}");
+    let game = build_program(sh, release, "game", &["examples/c/game.c".into()])?;
+    let played = cmd!(sh, "{game} {pack}").read()?;
+    ensure!(
+        played.contains("spawn LampBearer") && played.ends_with("Things held: 0"),
+        "the example game went wrong:\n{played}"
+    );
     Ok(())
 }

@@ -1,6 +1,6 @@
 <dialogue>
   <block id="lighting">
-    <sound name="oars"/>
+    <sound name="oars" if="not experience(ThirdBell)"/> <!-- That experience plays its own. -->
     <say>Out in the fog, an oar knocks against a pin.</say>
     <say who="Mina">That's it. That's them. What did you get?</say>
     <if test="matches lt 1">

@@ -1,10 +1,11 @@
-//! `cuel`: plays, checks and bakes Cuelight projects.
+//! `cuel`: plays, checks, resolves and bakes Cuelight projects.
 
 mod build;
 mod failure;
 mod load;
 mod play;
 mod report;
+mod resolve;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use clap::{Parser, Subcommand};
 use failure::{Failure, Outcome};
 use load::Project;
 
-/// Plays, checks and bakes Cuelight dialogue.
+/// Plays, checks, resolves and bakes Cuelight projects.
 ///
 /// Exit status: 0 for success, 1 for a fault in the content, 2 for a wrong call.
 #[derive(Parser)]
@@ -41,6 +42,13 @@ enum Command {
         #[command(flatten)]
         project: Project,
     },
+    /// Show which experience would load, and all that it needs
+    Resolve {
+        #[command(flatten)]
+        options: resolve::Options,
+        #[command(flatten)]
+        project: Project,
+    },
     /// Bake a project into a pack
     Build {
         /// The pack to write
@@ -59,6 +67,7 @@ fn main() -> ExitCode {
 fn run(command: Command, json: bool) -> Outcome {
     match command {
         Command::Play { options, project } => play::run(&project.load(json)?, &options, json),
+        Command::Resolve { options, project } => resolve::run(&project.load(json)?, &options, json),
         Command::Check { project } => report::success(&project.load(json)?, None, json),
         Command::Build { output, project } => {
             let destination = build::destination(&output)?;

@@ -1,6 +1,6 @@
 //! What `<cameras>` holds: priorities, modes and blends.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Pass;
 use crate::compile::attributes::{self, Given};
@@ -155,7 +155,7 @@ impl Pass<'_, '_> {
 impl CameraDeclarations {
     /// Checks and writes the blends, now that every mode is known.
     pub fn finish(&mut self, build: &mut Build) {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for ListedBlend { ends, seconds, curve, file, span, place } in self.blends.drain(..) {
             build.faults.file = file;
             let [from, to] = ends

@@ -185,7 +185,7 @@ const IDENTIFIER_HINT: &str = "start with a letter or `_`, go on with letters, d
                                and avoid keywords such as `and`, `not`, `true` and `lt`";
 
 /// A type and a literal of it. With no type given, the literal's spelling decides.
-fn typed_value<'t>(
+pub(super) fn typed_value<'t>(
     of: Given<'_>,
     value: Given<'t>,
     faults: &mut Faults,

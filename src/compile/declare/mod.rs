@@ -2,6 +2,7 @@
 
 pub(super) mod cameras;
 mod dialogue;
+mod experiences;
 
 use self::cameras::CameraDeclarations;
 use self::dialogue::Declared;
@@ -9,6 +10,7 @@ pub(super) use self::dialogue::{Command, Function};
 use super::SourceOptions;
 use super::attributes::{self, Given};
 use super::build::{Build, Place};
+use super::definitions::ExperienceChecks;
 use super::vocabulary::Declaration;
 use crate::diagnostic::{Code, Faults};
 use crate::suggest;
@@ -22,11 +24,13 @@ pub(super) struct Declarations {
     pub commands: Declared<Command>,
     pub functions: Declared<Function>,
     cameras: CameraDeclarations,
+    experiences: ExperienceChecks,
 }
 
 impl Declarations {
     /// Checks what had to wait until every source had been read.
     pub fn finish(&mut self, build: &mut Build) {
+        std::mem::take(&mut self.experiences).finish(build);
         self.cameras.finish(build);
     }
 }
@@ -46,6 +50,7 @@ pub(super) struct Progress {
 enum Section {
     Block,
     Cameras,
+    Experiences,
 }
 
 impl Progress {
@@ -86,7 +91,10 @@ pub(super) fn advance(
                 progress.inside = pass.declaration(&tag).map(|section| (section, depth))
             }
             (Event::Open, Some(Section::Cameras)) => pass.camera_definition(&tag),
-            (Event::Text(text, at), Some(Section::Cameras)) => pass.stray_text(&text, at),
+            (Event::Open, Some(Section::Experiences)) => pass.definition(&tag),
+            (Event::Text(text, at), Some(Section::Cameras | Section::Experiences)) => {
+                pass.stray_text(&text, at)
+            }
             (Event::Close, _) => _ = progress.inside.take_if(|(_, opened)| depth < *opened),
             (Event::Open | Event::Text(..), _) => {}
             (Event::End, _) => break,
@@ -115,6 +123,10 @@ impl Pass<'_, '_> {
             Declaration::Cameras => {
                 attributes::take(tag, [], &mut self.build.faults);
                 return Some(Section::Cameras);
+            }
+            Declaration::Experiences => {
+                self.open_experiences(tag);
+                return Some(Section::Experiences);
             }
         }
         None

@@ -102,7 +102,7 @@ fn described(mut object: Field, element: Element<'_>) -> Field {
     with_any(object, [("text", element.text())])
 }
 
-fn field(value: Value<&str>) -> Field {
+pub fn field(value: Value<&str>) -> Field {
     match value {
         Value::Bool(value) => value.into(),
         Value::Int(value) => value.into(),

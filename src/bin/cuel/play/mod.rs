@@ -1,14 +1,16 @@
 //! `cuel play`: a host that runs one conversation, through one of three fronts.
 
 mod answers;
-mod json;
+pub mod json;
 mod terminal;
 mod transcript;
 
 use std::io::{self, BufWriter, IsTerminal};
 
 use clap::Args;
-use cuelight::{Call, Choice, Error, ErrorKind, Node, RunnerId, Stage, State, Value};
+use cuelight::{
+    Call, Choice, Error, ErrorKind, Node, Request, RunnerId, Stage, State, Task, Value,
+};
 
 use self::answers::Answers;
 use crate::failure::{Failure, Outcome};
@@ -19,6 +21,9 @@ pub struct Options {
     /// The block to begin at [default: the first]
     #[arg(long, value_name = "BLOCK", allow_hyphen_values = true)]
     start: Option<String>,
+    /// The experience that scripts find loaded [default: the project's]
+    #[arg(long, value_name = "ID")]
+    experience: Option<String>,
     /// Seeds `random` and `<pick>`
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -78,6 +83,7 @@ pub fn run(loaded: &Loaded, options: &Options, json: bool) -> Outcome {
     })?;
     let mut stage = Stage::new(loaded.pack.clone(), options.seed);
     stage.set_view_count(cuelight::limits::VIEWS)?;
+    load_experience(&mut stage, options.experience.as_deref())?;
     let runner = stage.create_runner()?;
     stage.load_block(runner, start)?;
     let mut front: Box<dyn Front> = if json {
@@ -90,6 +96,19 @@ pub fn run(loaded: &Loaded, options: &Options, json: bool) -> Outcome {
     let answers = Answers::new(&options.answer, &loaded.pack)?;
     let played = Player { stage, runner, front: &mut *front, answers, options, loaded }.play();
     played.and(front.flush().map_err(Failure::from))
+}
+
+/// There is nothing here to load, so every request succeeds at once.
+fn load_experience(stage: &mut Stage, id: Option<&str>) -> Outcome {
+    match id {
+        Some(id) => stage.load_experience(id, "")?,
+        // A project need not have a default.
+        None => _ = stage.assign_experience(),
+    }
+    while let Some(Task::Request(Request { ticket, .. })) = stage.poll_task() {
+        stage.complete(ticket, Ok(()))?;
+    }
+    Ok(())
 }
 
 struct Player<'a> {

@@ -1,0 +1,264 @@
+//! The checks on `<experiences>` that must wait until every definition has been read.
+
+use foldhash::HashSet;
+
+use super::attributes::article;
+use super::build::{Build, Place};
+use super::declare::cameras::find_mode;
+use crate::diagnostic::{Code, Faults};
+use crate::pack::{CameraDefinition, Definitions, Entry, Kind, Operand};
+use crate::span::Span;
+use crate::value::Type;
+use crate::{limits, suggest};
+
+#[derive(Clone, Copy)]
+pub(super) struct Defined {
+    pub place: Place,
+    pub file: usize,
+    pub span: Span,
+}
+
+/// One place where an id is written.
+pub(super) struct Mention {
+    pub definition: u32,
+    /// Who mentions it, where that could make a cycle.
+    pub by: Option<(u32, Remark)>,
+    pub file: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Remark {
+    Extends,
+    Uses,
+}
+
+/// Something that a definition says about a name defined elsewhere.
+pub(super) enum Note {
+    CameraMode(String),
+    /// A setting, with its type if that was given, or an argument that may override one.
+    Value {
+        name: String,
+        text: String,
+        of: Option<Type>,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct ExperienceChecks {
+    /// By number; `None` for one that has only been mentioned.
+    pub defined: Vec<Option<Defined>>,
+    pub mentions: Vec<Mention>,
+    pub notes: Vec<(u32, Note, usize, Span)>,
+    pub default_places: [Option<Place>; 2],
+}
+
+impl ExperienceChecks {
+    pub fn finish(&mut self, build: &mut Build) {
+        self.check_camera_modes(build);
+        let (definitions, faults) = (build.out.definitions.view(), &mut build.faults);
+        let errors = faults.errors();
+        self.check_mentions(definitions, faults);
+        self.check_cycles(definitions, faults);
+        // What follows reads through references, and would only repeat a broken one.
+        if faults.errors() > errors || self.defined.iter().any(Option::is_none) {
+            return;
+        }
+        let mut in_order: Vec<_> = (0..).zip(self.defined.iter().flatten()).collect();
+        in_order.sort_by_key(|(number, _)| definitions.starts[*number as usize].get());
+        for (number, Defined { file, span, .. }) in &in_order {
+            faults.file = *file;
+            check_definition(*number, definitions, *span, faults);
+        }
+        self.check_values(definitions, faults);
+        let is_listed = |number: &u32| {
+            definitions.kind(*number) == Some(Kind::UserFacing) && !definitions.is_abstract(*number)
+        };
+        build.out.definitions.menu =
+            in_order.iter().map(|(number, _)| *number).filter(is_listed).map(Into::into).collect();
+    }
+
+    /// A project with no modes of its own leaves their meaning to the host, so naming one makes it.
+    fn check_camera_modes(&self, build: &mut Build) {
+        let declares_modes = build.out.modes.names().len() > 1;
+        for (_, note, file, span) in &self.notes {
+            let Note::CameraMode(name) = note else { continue };
+            build.faults.file = *file;
+            if declares_modes {
+                find_mode(name, *span, build);
+            } else if build.out.modes.names().find(name).is_none() {
+                build.out.modes.intern(name);
+                CameraDefinition::Mode {
+                    follow: "",
+                    fov: 0.0,
+                    damping: 0.0,
+                    offset: [0.0; 3],
+                    turn: [0.0; 3],
+                }
+                .write(&mut build.out.cameras);
+            }
+        }
+    }
+
+    fn check_mentions(&self, definitions: Definitions<'_>, faults: &mut Faults) {
+        for Mention { definition, by, file, span } in &self.mentions {
+            let (kind, name) = (definitions.kind(*definition), definitions.name(*definition));
+            let what = kind.map_or("", Kind::name);
+            faults.file = *file;
+            if self.defined[*definition as usize].is_none() {
+                let known = (0..).zip(&self.defined).filter(|(other, defined)| {
+                    defined.is_some() && definitions.kind(*other) == kind
+                });
+                let hint = || {
+                    suggest::hint(
+                        name,
+                        known.map(|(other, _)| definitions.name(other)),
+                        format!("define it with `<{what} id=\"{name}\">`"),
+                    )
+                };
+                faults.unknown(
+                    Code::UnknownReference,
+                    *span,
+                    format!("there is no {what} `{name}`"),
+                    hint,
+                );
+            } else if definitions.is_abstract(*definition)
+                && !matches!(by, Some((_, Remark::Extends)))
+            {
+                faults.error(
+                    Code::InvalidValue,
+                    *span,
+                    format!("the {what} `{name}` is abstract"),
+                    "use one that extends it",
+                );
+            }
+        }
+    }
+
+    /// Walks depth first on its own stack, since chains of features can be as long as the project.
+    fn check_cycles(&self, definitions: Definitions<'_>, faults: &mut Faults) {
+        let mut edges = vec![Vec::new(); self.defined.len()];
+        self.mentions
+            .iter()
+            .filter_map(|mention| Some((mention.by?.0, mention)))
+            .for_each(|(by, mention)| edges[by as usize].push(mention));
+        let (mut is_seen, mut place_on_path) = (vec![false; edges.len()], vec![None; edges.len()]);
+        for root in 0..edges.len() {
+            let (mut path, mut next) = (Vec::new(), Some(root));
+            loop {
+                if let Some(entered) =
+                    next.take().filter(|entered| !std::mem::replace(&mut is_seen[*entered], true))
+                {
+                    place_on_path[entered] = Some(path.len());
+                    path.push((entered, edges[entered].iter()));
+                }
+                let Some((at, onwards)) = path.last_mut() else { break };
+                match onwards.next() {
+                    None => {
+                        place_on_path[*at] = None;
+                        path.pop();
+                    }
+                    Some(Mention { definition, file, span, .. }) => match place_on_path
+                        [*definition as usize]
+                    {
+                        None => next = Some(*definition as usize),
+                        Some(first) => {
+                            faults.file = *file;
+                            report_cycle(
+                                path[first..].iter().map(|(on, _)| definitions.name(*on as u32)),
+                                *span,
+                                faults,
+                            );
+                        }
+                    },
+                }
+            }
+        }
+    }
+
+    fn check_values(&self, definitions: Definitions<'_>, faults: &mut Faults) {
+        for notes in self.notes.chunk_by(|a, b| a.0 == b.0) {
+            let number = notes[0].0;
+            let settings =
+                definitions.settings(definitions.link(number, Kind::Experience).unwrap_or(number));
+            for (_, note, file, span) in notes {
+                let Note::Value { name, text, of } = note else { continue };
+                let Some(expected) = settings.get(name).map(|(_, value)| value.type_of()) else {
+                    continue;
+                };
+                if expected.parse(text).is_none() || of.is_some_and(|of| of != expected) {
+                    faults.file = *file;
+                    let message =
+                        format!("the setting `{name}` is {}, and this is not", article(expected));
+                    faults.error(Code::WrongType, *span, message, "a setting keeps the type that it first had; give `type` there to change it");
+                }
+            }
+        }
+    }
+}
+
+fn report_cycle<'a>(
+    names: impl ExactSizeIterator<Item = &'a str>,
+    span: Span,
+    faults: &mut Faults,
+) {
+    const SHOWN: usize = 8;
+    let more = (names.len() > SHOWN).then_some("…");
+    let names: Vec<_> = names.take(SHOWN).chain(more).collect();
+    let message = format!("this makes a cycle: {} → {}", names.join(" → "), names[0]);
+    faults.error(Code::Cycle, span, message, "move what they share to a definition of its own");
+}
+
+fn check_definition(number: u32, definitions: Definitions<'_>, span: Span, faults: &mut Faults) {
+    if definitions.chain(number).count() > limits::EXTENDS + 1 {
+        let message = format!("a definition may have {} ancestors", limits::EXTENDS);
+        return faults.stop(span, message, "share lists with `<use>` in place of `extends`");
+    }
+    let Some(kind) = definitions.kind(number).filter(|_| !definitions.is_abstract(number)) else {
+        return;
+    };
+    let lacks = |name: &str| definitions.attribute(number, name).is_none_or(str::is_empty);
+    let missing = match kind {
+        Kind::Experience if definitions.pawn_of(number).is_none() => "pawn",
+        Kind::Pawn if lacks("class") => "class",
+        Kind::Pawn => return check_input_tags(number, definitions, span, faults),
+        Kind::UserFacing if lacks("map") => "map",
+        Kind::UserFacing if definitions.link(number, Kind::Experience).is_none() => "experience",
+        _ => return,
+    };
+    let message = format!("the {} `{}` has no {missing}", kind.name(), definitions.name(number));
+    let or_default = if missing == "pawn" { " here or on `<experiences>`" } else { "" };
+    let hint = format!(
+        "add `{missing}=\"…\"`{or_default}, or `abstract=\"true\"` if it is only there to be extended"
+    );
+    faults.error(Code::MissingAttribute, span, message, hint);
+}
+
+fn check_input_tags(pawn: u32, definitions: Definitions<'_>, span: Span, faults: &mut Faults) {
+    let entries =
+        definitions.link(pawn, Kind::Input).into_iter().flat_map(|input| definitions.all(input));
+    let bound: Vec<_> = entries
+        .filter_map(|entry| {
+            if let Entry::Bind { tag, native: false, .. } = entry { Some(tag) } else { None }
+        })
+        .collect();
+    let mut settled: HashSet<_> = bound.iter().copied().chain([""]).collect();
+    for entry in definitions.uses(pawn, Kind::Abilities).flat_map(|(set, _)| definitions.all(set)) {
+        if let Entry::Grant { class, tag, .. } = entry
+            && settled.insert(tag)
+        {
+            let message = format!(
+                "the pawn `{}` has the ability `{class}`, but its input does not bind `{tag}`",
+                definitions.name(pawn)
+            );
+            let hint = || {
+                suggest::hint(
+                    tag,
+                    bound.iter().copied(),
+                    format!("add `<bind action=\"…\" tag=\"{tag}\"/>` to the pawn's input"),
+                )
+            };
+            faults.unknown(Code::UnboundTag, span, message, hint);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Definitions as a host reads them. None of this loads anything.
+
+use std::fmt;
+
+use foldhash::HashSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::error::Result;
+use crate::pack::{self, Definitions, Entry, GrantKind, Kind, Pack};
+use crate::value::{Type, Value};
+
+/// Everything but the characters that no URL gives a meaning.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const USUAL_MAX_PLAYERS: u32 = 16;
+
+/// A user-facing experience: one tile of a menu. What the definition leaves out is empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MenuItem<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// The map to travel to.
+    pub map: &'a str,
+    /// The experience to load there.
+    pub experience: &'a str,
+    /// For the tile.
+    pub title: &'a str,
+    /// For the tile.
+    pub subtitle: &'a str,
+    /// For the tile.
+    pub description: &'a str,
+    /// For the tile.
+    pub icon: &'a str,
+    /// What to show while travelling.
+    pub loading_screen: &'a str,
+    /// 16 unless it says otherwise.
+    pub max_players: u32,
+    /// The one for quick play.
+    pub is_default: bool,
+    /// Not to be shown in a menu.
+    pub is_hidden: bool,
+}
+
+/// What a player is given to control.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Pawn<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// What the engine spawns.
+    pub class: &'a str,
+    /// The id of its input config; empty if it has none.
+    pub input: &'a str,
+    /// Its camera mode; empty if it has none.
+    pub camera: &'a str,
+    pub(crate) number: u32,
+    definitions: &'a Definitions<'a>,
+}
+
+/// One line of an input config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding<'a> {
+    /// The engine's input action.
+    pub action: &'a str,
+    /// The tag that it raises.
+    pub tag: &'a str,
+    /// The game binds it by hand, and no ability listens for it.
+    pub is_native: bool,
+}
+
+/// One line of an ability set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grant<'a> {
+    /// What is granted.
+    pub kind: GrantKind,
+    /// The engine's class for it.
+    pub class: &'a str,
+    /// The input tag that triggers an ability; may be empty.
+    pub tag: &'a str,
+    /// 1 unless it says otherwise.
+    pub level: f64,
+    /// The id of the set that the pawn uses it through.
+    pub set: &'a str,
+}
+
+/// Something that the host does to set an experience up, and undoes afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action<'a> {
+    pub(crate) number: u32,
+    content: &'a str,
+}
+
+impl<'a> Action<'a> {
+    pub(super) fn new(number: u32, definitions: &Definitions<'a>) -> Self {
+        Self { number, content: definitions.actions.get(number) }
+    }
+
+    /// Its `type` attribute.
+    pub fn kind(self) -> &'a str {
+        pack::records(self.content).next().unwrap_or_default()
+    }
+
+    /// Its other attributes, in the order of their names.
+    pub fn arguments(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let mut words = pack::records(self.content).skip(1);
+        std::iter::from_fn(move || Some((words.next()?, words.next()?)))
+    }
+}
+
+impl<'a> Pawn<'a> {
+    pub(crate) fn new(number: u32, definitions: &'a Definitions<'a>) -> Self {
+        let [class, camera] =
+            ["class", "camera"].map(|name| definitions.attribute(number, name).unwrap_or_default());
+        let input =
+            definitions.link(number, Kind::Input).map_or("", |input| definitions.name(input));
+        Self { id: definitions.name(number), class, input, camera, number, definitions }
+    }
+
+    /// The lines of its input config.
+    pub fn bindings(self) -> impl Iterator<Item = Binding<'a>> {
+        let entries = self
+            .definitions
+            .link(self.number, Kind::Input)
+            .into_iter()
+            .flat_map(|input| self.definitions.all(input));
+        entries.filter_map(|entry| match entry {
+            Entry::Bind { action, tag, native } => Some(Binding { action, tag, is_native: native }),
+            _ => None,
+        })
+    }
+
+    /// The lines of its ability sets, each set once.
+    pub fn grants(self) -> impl Iterator<Item = Grant<'a>> {
+        let mut seen = HashSet::default();
+        let sets = self
+            .definitions
+            .uses(self.number, Kind::Abilities)
+            .filter(move |(set, _)| seen.insert(*set));
+        sets.flat_map(move |(set, _)| {
+            self.definitions.all(set).filter_map(move |entry| match entry {
+                Entry::Grant { kind, class, tag, level } => {
+                    Some(Grant { kind, class, tag, level, set: self.definitions.name(set) })
+                }
+                _ => None,
+            })
+        })
+    }
+
+    /// Its settings, such as a monster's speed.
+    pub fn settings(self) -> impl Iterator<Item = (&'a str, Value<&'a str>)> {
+        self.definitions.settings(self.number).rows.into_iter()
+    }
+}
+
+impl fmt::Debug for Pawn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pawn({})", self.id)
+    }
+}
+
+impl Pack {
+    /// The user-facing experiences, in the order of the source.
+    pub fn menu(&self) -> impl ExactSizeIterator<Item = MenuItem<'_>> {
+        (0..self.tables().definitions.menu.len())
+            .map(|index| self.menu_item(index).expect("it is in range"))
+    }
+
+    /// The one at `index` in that order.
+    pub fn menu_item(&self, index: usize) -> Option<MenuItem<'_>> {
+        let definitions = &self.tables().definitions;
+        let number = definitions.menu.get(index)?.get();
+        let text = |name: &str| definitions.attribute(number, name).unwrap_or_default();
+        Some(MenuItem {
+            id: definitions.name(number),
+            map: text("map"),
+            experience: definitions
+                .link(number, Kind::Experience)
+                .map_or("", |experience| definitions.name(experience)),
+            title: text("title"),
+            subtitle: text("subtitle"),
+            description: text("description"),
+            icon: text("icon"),
+            loading_screen: text("loadingScreen"),
+            max_players: text("maxPlayers").parse().unwrap_or(USUAL_MAX_PLAYERS),
+            is_default: is_true(text("default")),
+            is_hidden: is_true(text("hidden")),
+        })
+    }
+
+    /// The URL that hosts a user-facing experience: `Map?listen?name=value?Experience=Id`, with the
+    /// names and values percent-encoded.
+    pub fn travel_url(&self, id: &str, listens: bool) -> Result<String> {
+        let definitions = &self.tables().definitions;
+        let number = definitions.find(Kind::UserFacing, id)?;
+        let experience = definitions
+            .link(number, Kind::Experience)
+            .map_or("", |experience| definitions.name(experience));
+        let records = definitions.attribute(number, "recordReplay").is_some_and(is_true);
+        let options = (listens.then_some(("listen", "")).into_iter())
+            .chain(definitions.arguments(number).rows)
+            .chain([("Experience", experience)])
+            .chain(records.then_some(("DemoRec", "")));
+        let mut url = definitions.attribute(number, "map").unwrap_or_default().to_owned();
+        for (name, value) in options {
+            url.extend(["?"].into_iter().chain(utf8_percent_encode(name, ESCAPED)));
+            url.extend(
+                (!value.is_empty())
+                    .then_some("=")
+                    .into_iter()
+                    .chain(utf8_percent_encode(value, ESCAPED)),
+            );
+        }
+        Ok(url)
+    }
+
+    /// Pawn data by its id.
+    pub fn pawn(&self, id: &str) -> Result<Pawn<'_>> {
+        let definitions = &self.tables().definitions;
+        Ok(Pawn::new(definitions.find(Kind::Pawn, id)?, definitions))
+    }
+}
+
+fn is_true(text: &str) -> bool {
+    Type::Bool.parse(text) == Some(Value::Bool(true))
+}

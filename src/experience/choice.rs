@@ -1,0 +1,273 @@
+//! Which experience to load, and with which settings.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use percent_encoding::percent_decode_str;
+
+use super::Experiences;
+use super::catalogue::{Action, Pawn};
+use super::plan::{Item, Plan};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::{Definitions, Kind};
+use crate::value::{Type, Value};
+
+const OPTION: &str = "Experience";
+
+/// What part a stage plays in a game, which decides its bundles and who chooses the experience.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// It chooses, and loads both `client` and `server`. A listen server is this too.
+    #[default]
+    Standalone,
+    /// It loads what its server says, without `server`.
+    Client,
+    /// It chooses, and loads without `client`.
+    Server,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: [Self; 3] = [Self::Standalone, Self::Client, Self::Server];
+
+    /// `standalone`, `client` or `server`.
+    pub const fn name(self) -> &'static str {
+        ["standalone", "client", "server"][self as usize]
+    }
+}
+
+/// Where a choice of experience came from. The first six are in the order in which they win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An id from matchmaking.
+    Matchmaking,
+    /// A URL or its options, with `Experience=` among them.
+    Url,
+    /// An id set in the editor.
+    Editor,
+    /// A whole command line, with `Experience=` in it.
+    CommandLine,
+    /// An id in the world's settings.
+    World,
+    /// The project's default.
+    Default,
+    /// The host named it outright.
+    Host,
+    /// A client's server said so.
+    Server,
+}
+
+impl Origin {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Matchmaking,
+        Self::Url,
+        Self::Editor,
+        Self::CommandLine,
+        Self::World,
+        Self::Default,
+        Self::Host,
+        Self::Server,
+    ];
+
+    /// The name that `cuel resolve` prints.
+    pub const fn name(self) -> &'static str {
+        ["matchmaking", "url", "editor", "commandLine", "world", "default", "host", "server"]
+            [self as usize]
+    }
+}
+
+/// What the host has said for each origin before [`Origin::Default`].
+pub(super) type Sources = [String; Origin::Default as usize];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Choice {
+    pub experience: u32,
+    pub origin: Origin,
+    /// Only the settings that differ from the definition's, by their place among them.
+    pub overrides: BTreeMap<usize, Value<String>>,
+}
+
+/// What loading the chosen experience would do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Resolution<'a> {
+    /// Its id.
+    pub experience: &'a str,
+    /// The source that won.
+    pub origin: Origin,
+    /// For players with none of their own.
+    pub pawn: Option<Pawn<'a>>,
+    /// Each after those that it uses.
+    pub features: Vec<&'a str>,
+    /// For the stage's role and bundles.
+    pub assets: Vec<&'a str>,
+    /// In the order in which they run.
+    pub actions: Vec<Action<'a>>,
+    /// With any overrides.
+    pub settings: Vec<(&'a str, Value<String>)>,
+}
+
+impl Choice {
+    /// `id` may be that of a user-facing experience, whose arguments then count before `url`'s options.
+    pub fn new(id: &str, origin: Origin, url: &str, definitions: &Definitions<'_>) -> Result<Self> {
+        let blame = |error: Error| {
+            Error::new(error.kind(), format!("{} (source: {})", error.message(), origin.name()))
+        };
+        let (experience, arguments) = if id.contains(':') && Kind::UserFacing.strip(id).is_some() {
+            let listed = definitions.find(Kind::UserFacing, id).map_err(blame)?;
+            (
+                definitions.link(listed, Kind::Experience).unwrap_or(listed),
+                definitions.arguments(listed).rows,
+            )
+        } else {
+            (definitions.find(Kind::Experience, id).map_err(blame)?, Vec::new())
+        };
+        let (settings, mut overrides) = (definitions.settings(experience), BTreeMap::new());
+        // As in Unreal, the first of two options with one name counts.
+        for (name, text) in options(url)?
+            .into_iter()
+            .chain(arguments.into_iter().map(|(name, text)| (name.into(), text.into())))
+        {
+            let Some(place) = settings.place(&name).filter(|place| !overrides.contains_key(place))
+            else {
+                continue;
+            };
+            let of = settings.rows[place].1.type_of();
+            let value = of.parse(if of == Type::Bool && text.is_empty() { "true" } else { &text });
+            let wrong = || {
+                Error::new(
+                    ErrorKind::WrongType,
+                    format!(
+                        "the setting `{name}` has the type {of}, and the option gives `{text}`"
+                    ),
+                )
+            };
+            overrides.insert(place, value.ok_or_else(wrong)?.owned());
+        }
+        overrides.retain(|place, value| value.borrowed() != settings.rows[*place].1);
+        Ok(Self { experience, origin, overrides })
+    }
+
+    pub fn settings<'s, 'a: 's>(
+        &'s self,
+        definitions: &Definitions<'a>,
+    ) -> impl ExactSizeIterator<Item = (&'a str, Value<&'s str>)> + use<'s, 'a> {
+        let rows = definitions.settings(self.experience).rows.into_iter().enumerate();
+        rows.map(|(place, (name, usual))| {
+            (name, self.overrides.get(&place).map_or(usual, Value::borrowed))
+        })
+    }
+}
+
+/// The decoded options of `Map?a=1?b=2#portal`, which may also be joined by `&` or lack the map.
+fn options(url: &str) -> Result<Vec<(Cow<'_, str>, Cow<'_, str>)>> {
+    let decode = |text| {
+        percent_decode_str(text).decode_utf8().map_err(|_| {
+            Error::new(ErrorKind::InvalidArgument, format!("`{text}` in the URL is not UTF-8"))
+        })
+    };
+    let parts = url.split('#').next().unwrap_or_default().split(['?', '&']).enumerate();
+    let given = parts
+        .filter(|(index, part)| *index > 0 || part.contains('='))
+        .map(|(_, part)| part.split_once('=').unwrap_or((part, "")));
+    given.map(|(name, value)| Ok((decode(name.trim_ascii())?, decode(value)?))).collect()
+}
+
+/// The value of `Experience=` or `-Experience=`, which may be in quotes.
+fn from_command_line(line: &str) -> Option<&str> {
+    let mut is_quoted = false;
+    let words = line.split(move |c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    let mut pairs = words.filter_map(|word| word.trim_start_matches(['"', '-']).split_once('='));
+    pairs
+        .find(|(name, _)| name.eq_ignore_ascii_case(OPTION))
+        .map(|(_, value)| value.trim_matches('"'))
+}
+
+pub(super) fn check_length(text: &str) -> Result<()> {
+    let message = || format!("an id, URL or command line may be {} bytes long", limits::TEXT_BYTES);
+    (text.len() <= limits::TEXT_BYTES)
+        .then_some(())
+        .ok_or_else(|| Error::new(ErrorKind::Limit, message()))
+}
+
+impl Experiences {
+    pub fn set_source(&mut self, origin: Origin, text: &str) -> Result<()> {
+        check_length(text)?;
+        let refused = || {
+            Error::new(
+                ErrorKind::InvalidArgument,
+                format!("the source `{}` cannot be set", origin.name()),
+            )
+        };
+        text.trim_ascii().clone_into(self.sources.get_mut(origin as usize).ok_or_else(refused)?);
+        Ok(())
+    }
+
+    /// The first source that names an experience decides, even if what it names is unknown.
+    pub(super) fn choose(&self, definitions: &Definitions<'_>) -> Result<Choice> {
+        let url = &self.sources[Origin::Url as usize];
+        for (origin, text) in Origin::ALL.into_iter().zip(&self.sources) {
+            let id = match origin {
+                Origin::Url => options(url)?
+                    .into_iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(OPTION))
+                    .map(|(_, id)| id),
+                Origin::CommandLine => from_command_line(text).map(Cow::from),
+                _ => (!text.is_empty()).then_some(text.into()),
+            };
+            if let Some(id) = id {
+                return Choice::new(&id, origin, url, definitions);
+            }
+        }
+        let none = || {
+            Error::new(
+                ErrorKind::NotFound,
+                "no source names an experience, and the project has no default",
+            )
+        };
+        Choice::new(
+            definitions.name(definitions.defaults[0].ok_or_else(none)?),
+            Origin::Default,
+            url,
+            definitions,
+        )
+    }
+
+    pub fn resolve<'a>(&self, definitions: &'a Definitions<'a>) -> Result<Resolution<'a>> {
+        let choice = self.choose(definitions)?;
+        let plan = Plan::new(
+            choice.experience,
+            self.role,
+            &self.bundles,
+            &Default::default(),
+            definitions,
+        );
+        let action = |item: &Item| {
+            if let Item::Action { number, .. } = item {
+                Some(Action::new(*number, definitions))
+            } else {
+                None
+            }
+        };
+        Ok(Resolution {
+            experience: definitions.name(choice.experience),
+            origin: choice.origin,
+            pawn: definitions.pawn_of(choice.experience).map(|pawn| Pawn::new(pawn, definitions)),
+            features: plan
+                .features
+                .iter()
+                .map(|feature| definitions.name(feature.number))
+                .collect(),
+            assets: plan.assets.iter().map(|asset| definitions.assets.get(asset.path)).collect(),
+            actions: plan.actions.iter().filter_map(action).collect(),
+            settings: choice
+                .settings(definitions)
+                .map(|(name, value)| (name, value.owned()))
+                .collect(),
+        })
+    }
+}

@@ -1,0 +1,257 @@
+//! Goals: setting one, reaching it, and falling back from one that cannot be reached.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+use super::choice::{self, Choice, Origin, Role};
+use super::plan::{Item, Plan};
+use super::{ExperienceEvent, Experiences, Notice};
+use crate::error::{Error, ErrorKind, Result};
+use crate::pack::{self, BUILT_IN_BUNDLES, Definitions};
+use crate::time::{self, Now};
+
+/// One run of one experience.
+#[derive(Clone)]
+pub(super) struct Loadout {
+    pub choice: Choice,
+    /// Names this run, to its owned things and between a server and its clients.
+    pub epoch: u64,
+    pub bundles: BTreeSet<u32>,
+    /// The optional features that have failed.
+    pub skipped: HashSet<u32>,
+    /// A client's server has not committed it yet, so the old one must be left running.
+    pub is_provisional: bool,
+}
+
+/// The parts of the way to a goal, in order. Each ends when nothing that it asked for is left.
+pub(super) enum Leg {
+    /// What was under way for the last goal, and is still wanted, must finish first.
+    Settling,
+    LoadingAssets,
+    /// For each feature in the plan, how many that it uses are still unsettled.
+    Activating(Vec<usize>),
+    AwaitingServer,
+    /// Those still to undo, in the order in which they ran.
+    UndoingActions(Vec<Item>),
+    /// The place of the next in the plan.
+    RunningActions(usize),
+    /// The goal has been committed, and pawns that it has no use for are going.
+    StoppingPlayers,
+    /// For each feature that is to go, how many active ones still use it.
+    Deactivating(HashMap<u32, usize>),
+    UnloadingAssets,
+    Idle,
+}
+
+impl Experiences {
+    pub fn set_role(&mut self, role: Role) -> Result<()> {
+        if role != self.role && self.goal.is_some() {
+            return Err(Error::new(
+                ErrorKind::WrongState,
+                "the role cannot change while there is an experience",
+            ));
+        }
+        self.role = role;
+        Ok(())
+    }
+
+    pub fn set_timeout(&mut self, seconds: Option<f64>) -> Result<()> {
+        seconds
+            .map(|seconds| time::nanos(seconds, "a timeout"))
+            .transpose()
+            .map(|timeout| self.requests.timeout = timeout)
+    }
+
+    fn check_authority(&self) -> Result<()> {
+        match self.role {
+            Role::Client => {
+                Err(Error::new(ErrorKind::WrongState, "a client loads what its server tells it to"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Loads what the sources name.
+    pub fn assign(&mut self, definitions: &Definitions<'_>) -> Result<()> {
+        self.check_authority()?;
+        self.choose(definitions).map(|choice| self.pursue(choice, definitions))
+    }
+
+    pub fn assign_on_tick(&mut self) -> Result<()> {
+        self.check_authority().map(|()| self.is_assignment_due = true)
+    }
+
+    pub fn load(&mut self, id: &str, options: &str, definitions: &Definitions<'_>) -> Result<()> {
+        self.check_authority().and(choice::check_length(id)).and(choice::check_length(options))?;
+        Choice::new(id, Origin::Host, options, definitions)
+            .map(|choice| self.pursue(choice, definitions))
+    }
+
+    /// Asking for what is already loaded, or on its way, starts nothing anew.
+    fn pursue(&mut self, choice: Choice, definitions: &Definitions<'_>) {
+        let is_same = |other: &&Loadout| {
+            (other.choice.experience, &other.choice.overrides)
+                == (choice.experience, &choice.overrides)
+        };
+        let epoch = self.goal.iter().chain(&self.current).find(is_same).map(|same| same.epoch);
+        self.last_epoch += u64::from(epoch.is_none());
+        self.is_assignment_due = false;
+        self.head_for(choice, epoch.unwrap_or(self.last_epoch), false, definitions);
+    }
+
+    pub(super) fn head_for(
+        &mut self,
+        choice: Choice,
+        epoch: u64,
+        is_provisional: bool,
+        definitions: &Definitions<'_>,
+    ) {
+        self.failure = None;
+        if let Some(goal) = self.goal.as_mut().filter(|goal| goal.epoch == epoch) {
+            goal.is_provisional = is_provisional;
+            self.advance(definitions);
+        } else if self.current.as_ref().is_some_and(|current| current.epoch == epoch) {
+            self.cancel(definitions);
+        } else {
+            let goal = Loadout {
+                choice,
+                epoch,
+                bundles: self.bundles.clone(),
+                skipped: HashSet::default(),
+                is_provisional,
+            };
+            self.set_goal(Some(goal), false, definitions);
+        }
+    }
+
+    /// Gives up a load or a switch, going back to the experience before it if there was one.
+    pub fn cancel(&mut self, definitions: &Definitions<'_>) {
+        self.is_assignment_due = false;
+        if self.goal.as_ref().map(|goal| goal.epoch)
+            != self.current.as_ref().map(|current| current.epoch)
+        {
+            let back = self
+                .current
+                .clone()
+                .map(|current| Loadout { bundles: self.bundles.clone(), ..current });
+            self.set_goal(back, false, definitions);
+        }
+    }
+
+    pub fn unload(&mut self, keeps_content: bool, definitions: &Definitions<'_>) {
+        (self.is_assignment_due, self.failure) = (false, None);
+        if self.goal.is_some() || (self.keeps_content && !keeps_content) {
+            self.set_goal(None, keeps_content, definitions);
+        }
+    }
+
+    pub fn set_bundle(
+        &mut self,
+        name: &str,
+        is_wanted: bool,
+        definitions: &Definitions<'_>,
+    ) -> Result<()> {
+        if BUILT_IN_BUNDLES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            return Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!("the role decides whether the bundle `{name}` loads"),
+            ));
+        }
+        let bundle =
+            pack::find(definitions.bundles.find(name), name, "bundle", definitions.bundles.iter())?;
+        let has_changed =
+            if is_wanted { self.bundles.insert(bundle) } else { self.bundles.remove(&bundle) };
+        if let Some(goal) = self.goal.clone().filter(|_| has_changed) {
+            self.failure = None;
+            self.set_goal(
+                Some(Loadout { bundles: self.bundles.clone(), ..goal }),
+                false,
+                definitions,
+            );
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn tick(&mut self, now: Now, definitions: &Definitions<'_>) {
+        self.requests.now = now;
+        if self.is_assignment_due
+            && let Err(error) = self.assign(definitions)
+        {
+            self.is_assignment_due = false;
+            self.report_failure(error.message().to_owned());
+        }
+        while let Some((ticket, open)) = self.requests.next_overdue() {
+            self.tell(ExperienceEvent::Cancelled(ticket));
+            self.conclude(ticket, open, Err("it timed out"), definitions);
+        }
+    }
+
+    pub(super) fn report_failure(&mut self, message: String) {
+        self.failure = Some(message);
+        self.tell(ExperienceEvent::Failed);
+    }
+
+    /// Falls back to the last experience that was whole or, if that is what failed, to nothing.
+    pub(super) fn fail(&mut self, message: String, definitions: &Definitions<'_>) {
+        self.report_failure(message);
+        let Some(goal) = &self.goal else { return };
+        let back = self
+            .current
+            .clone()
+            .filter(|current| (current.epoch, &current.bundles) != (goal.epoch, &goal.bundles));
+        if back.as_ref().is_none_or(|back| back.epoch != goal.epoch) {
+            self.replication.failed_epoch = Some(goal.epoch);
+        }
+        if let Some(back) = &back {
+            self.bundles.clone_from(&back.bundles);
+        }
+        self.set_goal(back, false, definitions);
+    }
+
+    fn set_goal(
+        &mut self,
+        goal: Option<Loadout>,
+        keeps_content: bool,
+        definitions: &Definitions<'_>,
+    ) {
+        let epoch_of = |loadout: &Option<Loadout>| loadout.as_ref().map(|loadout| loadout.epoch);
+        let (old, new, current) = (epoch_of(&self.goal), epoch_of(&goal), epoch_of(&self.current));
+        self.notices.extend(
+            old.filter(|_| old != new && old != current).map(|epoch| Notice::Ended { epoch }),
+        );
+        (self.goal, self.keeps_content, self.leg) = (goal, keeps_content, Leg::Settling);
+        self.is_live &= new == current;
+        self.replan(definitions);
+        for ticket in self.requests.cancel_loads(|item| self.plan.places.contains_key(&item)) {
+            self.tell(ExperienceEvent::Cancelled(ticket));
+        }
+        self.progress =
+            (0, self.plan.places.keys().filter(|item| !self.held.contains_key(item)).count());
+        // Players came last, so they go first.
+        if new.is_none() {
+            self.commit(definitions);
+        }
+        self.advance(definitions);
+    }
+
+    pub(super) fn replan(&mut self, definitions: &Definitions<'_>) {
+        let plan = |goal: &Loadout| {
+            Plan::new(goal.choice.experience, self.role, &goal.bundles, &goal.skipped, definitions)
+        };
+        self.plan = self.goal.as_ref().map(plan).unwrap_or_default();
+    }
+
+    /// Makes the goal the current experience. Only this ends what the old one owned, or its pawns.
+    pub(super) fn commit(&mut self, definitions: &Definitions<'_>) {
+        let old = std::mem::replace(&mut self.current, self.goal.clone()).map(|old| old.epoch);
+        let new = self.current.as_ref().map(|new| new.epoch);
+        let was_live = std::mem::replace(&mut self.is_live, new.is_some());
+        self.notices.extend(old.filter(|_| old != new).map(|epoch| Notice::Ended { epoch }));
+        if new.is_some() && !was_live {
+            self.tell(if old == new { ExperienceEvent::Restored } else { ExperienceEvent::Loaded });
+        }
+        self.review_players(old != new, definitions);
+    }
+}

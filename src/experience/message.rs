@@ -1,0 +1,90 @@
+//! The bytes that pass between a server and its clients. `docs/experiences.md` describes them.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::pack::{Cursor, Operand};
+use crate::value::Value;
+
+const MAGIC: &[u8] = b"CX";
+const VERSION: u8 = 1;
+
+/// What a message says of its epoch. A server sends the first four, and a client the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Saying {
+    Unloaded,
+    WorldEnded,
+    Preparing,
+    Committed,
+    Ready,
+    Failed,
+}
+
+impl Saying {
+    const ALL: [Self; 6] = [
+        Self::Unloaded,
+        Self::WorldEnded,
+        Self::Preparing,
+        Self::Committed,
+        Self::Ready,
+        Self::Failed,
+    ];
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Message<'a> {
+    pub saying: Saying,
+    /// Rises with each message from one sender, so that a stale or repeated one shows.
+    pub number: u64,
+    pub epoch: u64,
+    pub content_hash: u64,
+    pub experience: &'a str,
+    /// By their place among the experience's settings.
+    pub overrides: BTreeMap<usize, Value<String>>,
+}
+
+impl<'a> Message<'a> {
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes = [MAGIC, &[VERSION, self.saying as u8]].concat();
+        [self.number, self.epoch, self.content_hash]
+            .iter()
+            .for_each(|number| number.write(&mut bytes));
+        self.experience.write(&mut bytes);
+        for (place, value) in &self.overrides {
+            (*place as u64).write(&mut bytes);
+            value.borrowed().write(&mut bytes);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn decode(bytes: &'a [u8]) -> Result<Self> {
+        let damaged = || {
+            Error::new(ErrorKind::DamagedMessage, "the message is damaged, or is not Cuelight's")
+        };
+        let checked = bytes
+            .split_last_chunk()
+            .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
+        match checked.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or_else(damaged)? {
+            [VERSION, fields @ ..] => {
+                str::from_utf8(fields).ok().and_then(Self::read).ok_or_else(damaged)
+            }
+            _ => Err(Error::new(
+                ErrorKind::ContentMismatch,
+                "the message is from another version of Cuelight",
+            )),
+        }
+    }
+
+    fn read(fields: &'a str) -> Option<Self> {
+        let mut cursor = Cursor::new(fields, 0);
+        let saying = *Saying::ALL.get(usize::from(cursor.byte()?))?;
+        let (number, epoch, content_hash, experience) =
+            (cursor.read()?, cursor.read()?, cursor.read()?, cursor.read()?);
+        let mut overrides = BTreeMap::new();
+        while cursor.peek().is_some() {
+            overrides.insert(cursor.read::<u32>()? as usize, cursor.read::<Value<&str>>()?.owned());
+        }
+        Some(Self { saying, number, epoch, content_hash, experience, overrides })
+    }
+}

@@ -1,0 +1,152 @@
+//! Game modes as data: which one is chosen, what it needs, and the order in which the host loads it.
+
+mod catalogue;
+mod choice;
+mod loader;
+mod message;
+mod plan;
+mod players;
+mod replication;
+mod requests;
+mod status;
+mod work;
+
+use std::collections::{BTreeSet, VecDeque};
+
+use foldhash::HashMap;
+
+pub use catalogue::{Action, Binding, Grant, MenuItem, Pawn};
+use choice::Sources;
+pub use choice::{Origin, Resolution, Role};
+use loader::{Leg, Loadout};
+use plan::{Item, Plan};
+use players::Player;
+pub use players::{PlayerId, PlayerInfo, PlayerOptions, PlayerState};
+pub use replication::Received;
+use replication::Replication;
+use requests::Requests;
+pub use requests::{Pending, Request, Subject, Task, Tier};
+pub use status::{FeatureState, LoadState, Status, Wait, Which};
+
+use crate::arena::Arena;
+use crate::ticket::Ticket;
+
+/// What has happened to a stage's experience.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExperienceEvent {
+    /// A new experience has been committed.
+    Loaded,
+    /// A load, a switch or a change of bundles has failed. The status says why.
+    Failed,
+    /// After a failed or cancelled switch, the old experience is whole again.
+    Restored,
+    /// There is no experience any more, and its undoing has finished.
+    Unloaded,
+    /// The request failed or timed out, and only optional features were lost by it.
+    OptionalFailed(Ticket),
+    /// The request is no longer wanted, or has timed out. Complete it all the same.
+    Cancelled(Ticket),
+    /// The undo failed or timed out. It is not asked for again.
+    UndoFailed(Ticket),
+    /// The player could not be started, or their client could not load.
+    PlayerFailed(PlayerId),
+    /// There is a new message to send.
+    Message,
+}
+
+/// What the stage must act on.
+#[derive(Clone, Copy)]
+pub(crate) enum Notice {
+    Event(ExperienceEvent),
+    /// What this epoch's experience owned must end.
+    Ended {
+        epoch: u64,
+    },
+    /// A player's view is to have their pawn's camera mode.
+    Camera {
+        view: usize,
+        pawn: u32,
+    },
+}
+
+/// The experiences of one stage.
+///
+/// Every change is the same operation: set a goal, then work through the legs that take what is held
+/// to what the goal needs. A switch, a rollback, a change of bundles and an unload differ only in
+/// their goal.
+pub(crate) struct Experiences {
+    role: Role,
+    sources: Sources,
+    is_assignment_due: bool,
+    /// The bundles that the host has asked for.
+    bundles: BTreeSet<u32>,
+    /// The last to be committed.
+    current: Option<Loadout>,
+    /// `current` is the goal and is whole, so players may start.
+    is_live: bool,
+    goal: Option<Loadout>,
+    /// What the goal needs.
+    plan: Plan,
+    leg: Leg,
+    /// With no goal: leave assets and features for the next world.
+    keeps_content: bool,
+    /// What the host has loaded, each with the ticket under which it did.
+    held: HashMap<Item, Ticket>,
+    /// Of the present goal's work: how much is done, and how much there was.
+    progress: (usize, usize),
+    /// Why the last attempt failed, until the next begins.
+    failure: Option<String>,
+    last_epoch: u64,
+    requests: Requests,
+    players: Arena<Player>,
+    joined: u64,
+    /// Players who may be ready to start, in the order in which they will.
+    startable: VecDeque<PlayerId>,
+    /// The cookies that wait for "loaded", by tier.
+    callbacks: [VecDeque<u64>; 3],
+    replication: Replication,
+    pub notices: Vec<Notice>,
+}
+
+impl Experiences {
+    pub fn new(first_generation: u32) -> Self {
+        Self {
+            role: Role::default(),
+            sources: Sources::default(),
+            is_assignment_due: false,
+            bundles: BTreeSet::new(),
+            current: None,
+            is_live: false,
+            goal: None,
+            plan: Plan::default(),
+            leg: Leg::Idle,
+            keeps_content: false,
+            held: HashMap::default(),
+            progress: (0, 0),
+            failure: None,
+            last_epoch: 0,
+            requests: Requests::new(first_generation),
+            players: Arena::new(first_generation),
+            joined: 0,
+            startable: VecDeque::new(),
+            callbacks: Default::default(),
+            replication: Replication::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// The most requests and players that there have been at once.
+    #[inline]
+    pub fn peak_objects(&self) -> usize {
+        self.requests.peak + self.players.peak()
+    }
+
+    pub fn latest_generation(&self) -> u32 {
+        self.requests.tickets.latest_generation().max(self.players.latest_generation())
+    }
+
+    fn tell(&mut self, event: ExperienceEvent) {
+        self.notices.push(Notice::Event(event));
+    }
+}

@@ -1,0 +1,155 @@
+//! All that an experience needs, in the order in which it needs it.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Role;
+use crate::pack::{Definitions, Entry, Kind};
+
+/// One thing that the host loads. Two experiences share it if it is equal in both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Item {
+    Asset(u32),
+    Feature(u32),
+    /// `repeat` counts the equal actions before it in its plan.
+    Action {
+        number: u32,
+        repeat: u32,
+    },
+}
+
+pub(super) struct Feature {
+    pub number: u32,
+    /// The experience cannot do without it.
+    pub is_required: bool,
+    /// The places of the features that it uses, and whether each use is optional.
+    pub uses: Vec<(usize, bool)>,
+    pub used_by: Vec<(usize, bool)>,
+}
+
+pub(super) struct Asset {
+    pub path: u32,
+    /// The experience or one of its action sets lists it.
+    pub is_required: bool,
+    /// The places of the features that list it.
+    pub owners: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Each after those that it uses.
+    pub features: Vec<Feature>,
+    pub assets: Vec<Asset>,
+    pub actions: Vec<Item>,
+    /// Each item's place in its own list.
+    pub places: HashMap<Item, usize>,
+}
+
+impl Plan {
+    /// It leaves out the `skipped` features, and whatever only they need.
+    pub fn new(
+        experience: u32,
+        role: Role,
+        bundles: &BTreeSet<u32>,
+        skipped: &HashSet<u32>,
+        definitions: &Definitions<'_>,
+    ) -> Self {
+        let mut seen = HashSet::default();
+        let sets = definitions
+            .uses(experience, Kind::ActionSet)
+            .map(|(set, _)| set)
+            .filter(|set| seen.insert(*set));
+        let roots: Vec<_> = [experience].into_iter().chain(sets).collect();
+        let mut plan = Self::default();
+        plan.add_features(
+            roots.iter().flat_map(|root| definitions.uses(*root, Kind::Feature)),
+            skipped,
+            definitions,
+        );
+
+        let loads = |bundle: u32| match bundle {
+            0 => true,
+            1 => role != Role::Server,
+            2 => role != Role::Client,
+            other => bundles.contains(&other),
+        };
+        let features: Vec<_> = plan
+            .features
+            .iter()
+            .enumerate()
+            .map(|(place, feature)| (feature.number, Some(place)))
+            .collect();
+        let mut repeats = HashMap::<u32, u32>::default();
+        for (definition, owner) in
+            features.into_iter().chain(roots.into_iter().map(|root| (root, None)))
+        {
+            for entry in definitions.all(definition) {
+                match entry {
+                    Entry::Asset { path, bundle } if loads(bundle) => plan.add_asset(path, owner),
+                    Entry::Action { action } if owner.is_none() => {
+                        let repeat =
+                            *repeats.entry(action).and_modify(|seen| *seen += 1).or_default();
+                        plan.places
+                            .insert(Item::Action { number: action, repeat }, plan.actions.len());
+                        plan.actions.push(Item::Action { number: action, repeat });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        plan
+    }
+
+    fn add_asset(&mut self, path: u32, owner: Option<usize>) {
+        let place = *self.places.entry(Item::Asset(path)).or_insert(self.assets.len());
+        if place == self.assets.len() {
+            self.assets.push(Asset { path, is_required: false, owners: Vec::new() });
+        }
+        self.assets[place].is_required |= owner.is_none();
+        self.assets[place].owners.extend(owner);
+    }
+
+    /// Walks depth first on its own stack, since a chain of features can be as long as the project.
+    fn add_features(
+        &mut self,
+        roots: impl Iterator<Item = (u32, bool)>,
+        skipped: &HashSet<u32>,
+        definitions: &Definitions<'_>,
+    ) {
+        let mut entered = skipped.clone();
+        for (root, optional) in roots {
+            let mut path = vec![(root, None)];
+            while let Some((number, uses)) = path.pop() {
+                match uses {
+                    None if entered.insert(number) => {
+                        let uses: Vec<_> = definitions.uses(number, Kind::Feature).collect();
+                        let below = uses.clone().into_iter().rev().map(|(used, _)| (used, None));
+                        path.extend([(number, Some(uses))].into_iter().chain(below));
+                    }
+                    None => {}
+                    Some(uses) => self.add_feature(number, uses),
+                }
+            }
+            if let Some(place) = self.places.get(&Item::Feature(root)) {
+                self.features[*place].is_required |= !optional;
+            }
+        }
+        for place in (0..self.features.len()).rev() {
+            let required_by =
+                |(user, optional): &(usize, bool)| !optional && self.features[*user].is_required;
+            self.features[place].is_required |=
+                self.features[place].used_by.iter().any(required_by);
+        }
+    }
+
+    fn add_feature(&mut self, number: u32, uses: Vec<(u32, bool)>) {
+        let place = self.features.len();
+        let placed = |(used, optional)| Some((*self.places.get(&Item::Feature(used))?, optional));
+        let uses: Vec<_> = uses.into_iter().filter_map(placed).collect();
+        uses.iter()
+            .for_each(|(used, optional)| self.features[*used].used_by.push((place, *optional)));
+        self.places.insert(Item::Feature(number), place);
+        self.features.push(Feature { number, is_required: false, uses, used_by: Vec::new() });
+    }
+}

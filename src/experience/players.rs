@@ -1,0 +1,294 @@
+//! Players: held until the experience has loaded, then started with their pawn data.
+
+use super::catalogue::Pawn;
+use super::requests::Work;
+use super::{ExperienceEvent, Experiences, Notice};
+use crate::arena::Key;
+use crate::error::{Error, ErrorKind, Result};
+use crate::pack::{Definitions, Kind};
+use crate::ticket::Ticket;
+
+/// Names one player on the stage that made it. Once that player has left it names nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub(crate) Key);
+
+/// How a player joins.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlayerOptions<'a> {
+    /// Their own pawn data. Empty means the experience's, else the project's.
+    pub pawn: &'a str,
+    /// For a local player: the view whose base shot takes their pawn's camera mode.
+    pub view: Option<usize>,
+    /// For a remote player: start only once their client has said that it has loaded.
+    pub waits_for_client: bool,
+}
+
+/// Where a player stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayerState {
+    /// Waiting for the experience to load, or for the host to poll.
+    Held,
+    /// Waiting for their client to load.
+    AwaitingClient,
+    /// The host has been asked to start them.
+    Starting,
+    /// They have a pawn.
+    Started,
+    /// The host has been asked to remove their pawn.
+    Stopping,
+    /// The host could not start them, or their client could not load.
+    Failed,
+}
+
+/// What is known of a player.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PlayerInfo<'a> {
+    /// Where they stand.
+    pub state: PlayerState,
+    /// Their pawn data. Until an experience has loaded, only their own can be known.
+    pub pawn: Option<Pawn<'a>>,
+}
+
+pub(super) struct Player {
+    joined: u64,
+    own_pawn: Option<u32>,
+    /// Their own, else that of the current experience.
+    pawn: Option<u32>,
+    pub view: Option<usize>,
+    /// The last epoch that their client has loaded, if they wait for one.
+    pub client_epoch: Option<u64>,
+    /// The number of the last message taken from their client.
+    pub last_heard: u64,
+    body: Body,
+    is_queued: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Body {
+    None,
+    Starting { pawn: u32, ticket: Ticket },
+    Started { pawn: u32, ticket: Ticket },
+    Stopping,
+    Failed,
+}
+
+impl Player {
+    pub fn is_settled(&self) -> bool {
+        matches!(self.body, Body::Started { .. } | Body::Failed)
+    }
+}
+
+fn own_pawn(id: &str, definitions: &Definitions<'_>) -> Result<Option<u32>> {
+    (!id.is_empty()).then(|| definitions.find(Kind::Pawn, id)).transpose()
+}
+
+fn stale() -> Error {
+    Error::new(ErrorKind::Stale, "the player has left")
+}
+
+impl Experiences {
+    pub(super) fn player(&mut self, id: PlayerId) -> Result<&mut Player> {
+        self.players.get_mut(id.0).ok_or_else(stale)
+    }
+
+    pub fn add_player(
+        &mut self,
+        options: &PlayerOptions<'_>,
+        definitions: &Definitions<'_>,
+    ) -> Result<PlayerId> {
+        let (own_pawn, client_epoch) =
+            (own_pawn(options.pawn, definitions)?, options.waits_for_client.then_some(0));
+        self.joined += 1;
+        let player = Player {
+            joined: self.joined,
+            own_pawn,
+            pawn: None,
+            view: options.view,
+            client_epoch,
+            last_heard: 0,
+            body: Body::None,
+            is_queued: false,
+        };
+        let id = PlayerId(self.players.insert(player, "players")?);
+        self.review_player(id, definitions);
+        Ok(id)
+    }
+
+    pub fn remove_player(&mut self, id: PlayerId) -> Result<()> {
+        self.player(id)?;
+        self.take_body(id);
+        self.players.remove(id.0);
+        Ok(())
+    }
+
+    pub fn set_player_pawn(
+        &mut self,
+        id: PlayerId,
+        pawn: &str,
+        definitions: &Definitions<'_>,
+    ) -> Result<()> {
+        self.player(id)?.own_pawn = own_pawn(pawn, definitions)?;
+        self.review_player(id, definitions);
+        Ok(())
+    }
+
+    pub fn restart_player(&mut self, id: PlayerId, definitions: &Definitions<'_>) -> Result<()> {
+        self.player(id)?;
+        self.take_body(id);
+        self.review_player(id, definitions);
+        Ok(())
+    }
+
+    pub fn player_info<'a>(
+        &self,
+        id: PlayerId,
+        definitions: &'a Definitions<'a>,
+    ) -> Result<PlayerInfo<'a>> {
+        let player = self.players.get(id.0).ok_or_else(stale)?;
+        let state = match player.body {
+            Body::None if self.is_live && !self.is_client_ready(player) => {
+                PlayerState::AwaitingClient
+            }
+            Body::None => PlayerState::Held,
+            Body::Starting { .. } => PlayerState::Starting,
+            Body::Started { .. } => PlayerState::Started,
+            Body::Stopping => PlayerState::Stopping,
+            Body::Failed => PlayerState::Failed,
+        };
+        Ok(PlayerInfo { state, pawn: player.pawn.map(|pawn| Pawn::new(pawn, definitions)) })
+    }
+
+    /// In the order in which they joined.
+    pub fn player_ids(&self) -> Vec<PlayerId> {
+        let mut players: Vec<_> = self.players.iter().collect();
+        players.sort_unstable_by_key(|(_, player)| player.joined);
+        players.into_iter().map(|(key, _)| PlayerId(key)).collect()
+    }
+
+    fn is_client_ready(&self, player: &Player) -> bool {
+        player.client_epoch.is_none_or(|loaded| {
+            self.current.as_ref().is_some_and(|current| current.epoch == loaded)
+        })
+    }
+
+    /// A new experience gives those who could not start another chance.
+    pub(super) fn review_players(&mut self, is_new: bool, definitions: &Definitions<'_>) {
+        self.startable.clear();
+        for id in self.player_ids() {
+            let Ok(player) = self.player(id) else { continue };
+            player.is_queued = false;
+            if is_new && player.body == Body::Failed {
+                player.body = Body::None;
+            }
+            self.review_player(id, definitions);
+        }
+    }
+
+    /// Works out a player's pawn data afresh, takes away a pawn that is not of it, and queues them.
+    pub(super) fn review_player(&mut self, id: PlayerId, definitions: &Definitions<'_>) {
+        let (current, Some(player)) = (&self.current, self.players.get_mut(id.0)) else { return };
+        let before = player.pawn;
+        player.pawn =
+            player.own_pawn.or_else(|| definitions.pawn_of(current.as_ref()?.choice.experience));
+        match player.body {
+            Body::Starting { pawn, .. } | Body::Started { pawn, .. }
+                if current.is_some() && Some(pawn) == player.pawn =>
+            {
+                return;
+            }
+            Body::Failed if before == player.pawn => return,
+            _ => self.take_body(id),
+        }
+        if let Some(player) = self
+            .players
+            .get_mut(id.0)
+            .filter(|player| player.body == Body::None && !player.is_queued)
+        {
+            player.is_queued = true;
+            // Those who left while nobody was polling must not pile up.
+            if self.startable.len() > 2 * self.players.peak() {
+                self.startable.retain(|queued| self.players.get(queued.0).is_some());
+            }
+            self.startable.push_back(id);
+        }
+    }
+
+    fn take_body(&mut self, id: PlayerId) {
+        let Some(player) = self.players.get_mut(id.0) else { return };
+        player.body = match player.body {
+            Body::Starting { ticket, .. } => {
+                self.requests.abandon(ticket);
+                self.notices.push(Notice::Event(ExperienceEvent::Cancelled(ticket)));
+                Body::None
+            }
+            Body::Started { pawn, ticket } => {
+                self.requests.issue(Work::Player { id, pawn }, Some(ticket), false);
+                Body::Stopping
+            }
+            Body::Stopping => Body::Stopping,
+            Body::None | Body::Failed => Body::None,
+        };
+    }
+
+    /// The request is made only as the host polls, so none can be waiting when a switch begins.
+    pub(super) fn start_next_player(&mut self) {
+        while let Some(id) = self.startable.pop_front() {
+            let is_ready =
+                self.players.get(id.0).is_some_and(|player| self.is_client_ready(player));
+            let Some(player) = self.players.get_mut(id.0) else { continue };
+            player.is_queued = false;
+            if let (Body::None, Some(pawn), true) = (player.body, player.pawn, is_ready) {
+                player.body = Body::Starting {
+                    pawn,
+                    ticket: self.requests.issue(Work::Player { id, pawn }, None, false),
+                };
+                self.notices.extend(player.view.map(|view| Notice::Camera { view, pawn }));
+                return;
+            }
+        }
+    }
+
+    pub(super) fn player_answered(
+        &mut self,
+        id: PlayerId,
+        ticket: Ticket,
+        has_succeeded: bool,
+        definitions: &Definitions<'_>,
+    ) {
+        let Some(player) = self.players.get_mut(id.0) else { return };
+        match player.body {
+            Body::Starting { pawn, .. } if has_succeeded => {
+                player.body = Body::Started { pawn, ticket }
+            }
+            Body::Starting { .. } => {
+                player.body = Body::Failed;
+                self.tell(ExperienceEvent::PlayerFailed(id));
+            }
+            _ => {
+                player.body = Body::None;
+                self.review_player(id, definitions);
+            }
+        }
+    }
+
+    /// A client that has failed is not waited for; one that then succeeds is started after all.
+    pub(super) fn hear_client(
+        &mut self,
+        id: PlayerId,
+        has_loaded: bool,
+        definitions: &Definitions<'_>,
+    ) {
+        let Some(player) = self.players.get_mut(id.0) else { return };
+        match (player.body, has_loaded) {
+            (Body::Failed, true) => player.body = Body::None,
+            (Body::None, false) if player.client_epoch.is_some() => player.body = Body::Failed,
+            _ => {}
+        }
+        if has_loaded {
+            self.review_player(id, definitions);
+        } else {
+            self.tell(ExperienceEvent::PlayerFailed(id));
+        }
+    }
+}

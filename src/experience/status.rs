@@ -1,0 +1,172 @@
+//! What a host can ask about loading.
+
+use super::choice::{Origin, Role};
+use super::loader::{Leg, Loadout};
+use super::plan::Item;
+use super::{Experiences, Pending};
+use crate::error::{Error, ErrorKind, Result};
+use crate::pack::{Definitions, Kind};
+use crate::value::Value;
+
+/// How far loading has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoadState {
+    /// There is no experience.
+    Unloaded,
+    /// Assets are loading.
+    LoadingAssets,
+    /// Features are activating.
+    ActivatingFeatures,
+    /// Actions are running, or being undone for a switch.
+    RunningActions,
+    /// Players may play. Bundles and the last experience's content may still be coming and going.
+    Loaded,
+    /// The experience is being undone, with none to follow it.
+    Deactivating,
+    /// There is no experience, because the last attempt failed.
+    Failed,
+}
+
+/// Why a loading screen should be up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// No experience has been chosen yet.
+    Assignment,
+    /// A client has not been told what to load, or to go ahead.
+    Server,
+    /// The host has work to do; the state says which.
+    Work,
+    /// A local player has no pawn yet.
+    Player,
+}
+
+/// One of the two experiences that there can be during a switch. Where there is only one, both name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which {
+    /// The one that has been committed.
+    Current,
+    /// The one that is loading.
+    Incoming,
+}
+
+/// Whether a feature is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FeatureState {
+    /// It is not needed, or has not been reached yet.
+    Inactive,
+    /// The host has activated it.
+    Active,
+    /// It is optional, and it or something that it needs has failed.
+    Skipped,
+}
+
+/// Where loading stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Status<'a> {
+    /// How far it has got.
+    pub state: LoadState,
+    /// The experience that has been committed. It stays so throughout a switch.
+    pub current: Option<&'a str>,
+    /// The experience that is loading, if that is another.
+    pub incoming: Option<&'a str>,
+    /// Where the newer of those came from.
+    pub origin: Option<Origin>,
+    /// Why to show a loading screen, if at all. Never on a dedicated server or after a failure.
+    pub loading_screen: Option<Wait>,
+    /// From 0 to 1, by the count of requests.
+    pub progress: f64,
+    /// Why the last attempt failed, until the next begins.
+    pub failure: Option<&'a str>,
+}
+
+impl Experiences {
+    fn state(&self) -> LoadState {
+        match (&self.goal, &self.leg) {
+            _ if self.is_live => LoadState::Loaded,
+            (None, Leg::Idle) if self.failure.is_some() => LoadState::Failed,
+            (None, Leg::Idle) => LoadState::Unloaded,
+            (None, _) => LoadState::Deactivating,
+            (_, Leg::Settling | Leg::LoadingAssets) => LoadState::LoadingAssets,
+            (_, Leg::Activating(_) | Leg::AwaitingServer) => LoadState::ActivatingFeatures,
+            _ => LoadState::RunningActions,
+        }
+    }
+
+    pub fn status<'a>(&'a self, definitions: &Definitions<'a>) -> Status<'a> {
+        let state = self.state();
+        let lacks_pawn =
+            || self.players.iter().any(|(_, player)| player.view.is_some() && !player.is_settled());
+        let loading_screen = match (state, self.role) {
+            (_, Role::Server) | (LoadState::Failed, _) => None,
+            (LoadState::Loaded, _) => lacks_pawn().then_some(Wait::Player),
+            (LoadState::Unloaded, Role::Client) => Some(Wait::Server),
+            (LoadState::Unloaded, _) => Some(Wait::Assignment),
+            _ if matches!(self.leg, Leg::AwaitingServer) => Some(Wait::Server),
+            _ => Some(Wait::Work),
+        };
+        let name = |loadout: &Loadout| definitions.name(loadout.choice.experience);
+        let incoming = self
+            .goal
+            .as_ref()
+            .filter(|goal| self.current.as_ref().is_none_or(|current| current.epoch != goal.epoch));
+        let progress = match (&self.goal, &self.leg, self.progress) {
+            (None, ..) => 0.0,
+            (
+                _,
+                Leg::StoppingPlayers | Leg::Deactivating(_) | Leg::UnloadingAssets | Leg::Idle,
+                _,
+            ) => 1.0,
+            (.., (done, all)) => done.min(all) as f64 / all.max(1) as f64,
+        };
+        Status {
+            state,
+            current: self.current.as_ref().map(name),
+            incoming: incoming.map(name),
+            origin: self.goal.as_ref().map(|goal| goal.choice.origin),
+            loading_screen,
+            progress,
+            failure: self.failure.as_deref(),
+        }
+    }
+
+    fn loadout(&self, which: Which) -> Result<&Loadout> {
+        let found = if which == Which::Current {
+            self.current.as_ref().or(self.goal.as_ref())
+        } else {
+            self.goal.as_ref()
+        };
+        found.ok_or_else(|| Error::new(ErrorKind::WrongState, "no experience is loaded or loading"))
+    }
+
+    pub fn epoch(&self, which: Which) -> Result<u64> {
+        self.loadout(which).map(|loadout| loadout.epoch)
+    }
+
+    /// The committed experience's number, for scripts.
+    pub fn current(&self) -> Option<u32> {
+        self.current.as_ref().map(|current| current.choice.experience)
+    }
+
+    pub fn settings<'a>(
+        &'a self,
+        which: Which,
+        definitions: &Definitions<'a>,
+    ) -> Result<impl ExactSizeIterator<Item = (&'a str, Value<&'a str>)> + use<'a>> {
+        Ok(self.loadout(which)?.choice.settings(definitions))
+    }
+
+    pub fn feature_state(&self, id: &str, definitions: &Definitions<'_>) -> Result<FeatureState> {
+        Ok(match definitions.find(Kind::Feature, id)? {
+            number if self.held.contains_key(&Item::Feature(number)) => FeatureState::Active,
+            number if self.goal.as_ref().is_some_and(|goal| goal.skipped.contains(&number)) => {
+                FeatureState::Skipped
+            }
+            _ => FeatureState::Inactive,
+        })
+    }
+
+    pub fn pending<'a>(&self, definitions: &'a Definitions<'a>) -> Vec<Pending<'a>> {
+        self.requests.pending(definitions)
+    }
+}

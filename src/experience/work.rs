@@ -1,0 +1,312 @@
+//! Works through the legs of the way to a goal, and takes in the host's answers.
+
+use foldhash::HashMap;
+
+use super::catalogue::Action;
+use super::loader::Leg;
+use super::plan::{Feature, Item};
+use super::requests::{Open, Task, Tier, Work};
+use super::{ExperienceEvent, Experiences};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::pack::{Definitions, Kind};
+use crate::ticket::Ticket;
+
+/// The host's answer: nothing, or why it failed.
+type Answer<'a> = std::result::Result<(), &'a str>;
+
+impl Experiences {
+    pub fn when_loaded(&mut self, tier: Tier, cookie: u64) -> Result<()> {
+        let waiting = &mut self.callbacks[tier as usize];
+        if waiting.len() == limits::OBJECTS {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("at most {} may wait in one tier", limits::OBJECTS),
+            ));
+        }
+        waiting.push_back(cookie);
+        Ok(())
+    }
+
+    /// Tiers are looked at afresh each time, so one registered late still takes its proper turn.
+    pub fn poll<'a>(&mut self, definitions: &'a Definitions<'a>) -> Option<Task<'a>> {
+        let mut request = self.requests.take(definitions);
+        if request.is_none() && self.is_live && self.callbacks[Tier::High as usize].is_empty() {
+            self.start_next_player();
+            request = self.requests.take(definitions);
+        }
+        let mut callbacks = self.callbacks.iter_mut().filter(|_| self.is_live);
+        request
+            .map(Task::Request)
+            .or_else(|| callbacks.find_map(|tier| tier.pop_front()).map(Task::Loaded))
+    }
+
+    pub fn complete(
+        &mut self,
+        ticket: Ticket,
+        answer: Answer<'_>,
+        definitions: &Definitions<'_>,
+    ) -> Result<()> {
+        let open = self
+            .requests
+            .close(ticket)
+            .ok_or_else(|| Error::new(ErrorKind::Stale, "no request is waiting for this ticket"))?;
+        if !open.is_abandoned() {
+            self.conclude(ticket, open, answer, definitions);
+        } else if answer.is_ok() && open.undoes.is_none() {
+            self.requests.issue(open.work, Some(ticket), true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn conclude(
+        &mut self,
+        ticket: Ticket,
+        open: Open,
+        answer: Answer<'_>,
+        definitions: &Definitions<'_>,
+    ) {
+        if open.undoes.is_some() && answer.is_err() {
+            self.tell(ExperienceEvent::UndoFailed(ticket));
+        }
+        match (open.work, open.undoes, answer) {
+            _ if open.is_late => {}
+            (Work::Player { id, .. }, ..) => {
+                self.player_answered(id, ticket, answer.is_ok(), definitions)
+            }
+            (Work::Item(Item::Feature(number)), Some(_), _) => {
+                self.deactivate_below(number, definitions)
+            }
+            (Work::Item(_), Some(_), _) => {}
+            (Work::Item(item), None, Ok(())) => {
+                self.held.insert(item, ticket);
+                self.progress.0 += 1;
+                if let (Item::Feature(_), Some(place)) = (item, self.plan.places.get(&item)) {
+                    self.activate_above(*place);
+                }
+            }
+            (Work::Item(item), None, Err(why)) => self.item_failed(item, ticket, why, definitions),
+        }
+        self.advance(definitions);
+    }
+
+    fn item_failed(
+        &mut self,
+        item: Item,
+        ticket: Ticket,
+        why: &str,
+        definitions: &Definitions<'_>,
+    ) {
+        let Some(&place) = self.plan.places.get(&item) else { return };
+        let (lost, is_required, what, name) = match item {
+            Item::Asset(path) => {
+                let asset = &self.plan.assets[place];
+                (
+                    asset.owners.clone(),
+                    asset.is_required,
+                    "load the asset",
+                    definitions.assets.get(path),
+                )
+            }
+            Item::Feature(number) => {
+                (vec![place], false, "activate the feature", definitions.name(number))
+            }
+            Item::Action { number, .. } => {
+                (Vec::new(), true, "run the action", Action::new(number, definitions).kind())
+            }
+        };
+        // An optional feature that is already running is not pulled out for want of a new bundle.
+        let matters =
+            |place: &usize| self.plan.features[*place].is_required || self.is_held(*place);
+        if is_required || lost.iter().any(matters) {
+            let why = if why.is_empty() {
+                "the host gave no reason"
+            } else {
+                &why[..why.floor_char_boundary(limits::TEXT_BYTES)]
+            };
+            return self.fail(format!("could not {what} `{name}`: {why}"), definitions);
+        }
+        self.progress.0 += 1;
+        self.tell(ExperienceEvent::OptionalFailed(ticket));
+        self.skip(lost);
+    }
+
+    /// Gives up optional features, and those that cannot do without them.
+    fn skip(&mut self, mut pending: Vec<usize>) {
+        let (Some(goal), mut skipped) = (&mut self.goal, Vec::new()) else { return };
+        while let Some(place) = pending.pop() {
+            let feature = &self.plan.features[place];
+            if goal.skipped.insert(feature.number) {
+                pending.extend(
+                    feature.used_by.iter().filter(|(_, optional)| !optional).map(|(user, _)| *user),
+                );
+                skipped.push(place);
+            }
+        }
+        skipped.into_iter().for_each(|place| self.activate_above(place));
+    }
+
+    fn is_held(&self, feature: usize) -> bool {
+        self.held.contains_key(&Item::Feature(self.plan.features[feature].number))
+    }
+
+    /// Whether a feature is active or has been given up.
+    fn is_settled(&self, feature: usize) -> bool {
+        self.is_held(feature)
+            || self
+                .goal
+                .as_ref()
+                .is_some_and(|goal| goal.skipped.contains(&self.plan.features[feature].number))
+    }
+
+    fn ask_for(&mut self, item: Item) {
+        self.requests.issue(Work::Item(item), None, false);
+    }
+
+    fn undo(&mut self, item: Item) {
+        if let Some(ticket) = self.held.remove(&item) {
+            self.requests.issue(Work::Item(item), Some(ticket), false);
+        }
+    }
+
+    /// What is held of one kind that the goal does not need, in the order in which it was asked for.
+    fn unneeded(&self, is_kind: impl Fn(&Item) -> bool) -> Vec<Item> {
+        let mut found: Vec<_> = self
+            .held
+            .iter()
+            .filter(|(item, _)| is_kind(item) && !self.plan.places.contains_key(item))
+            .collect();
+        found.sort_unstable_by_key(|(_, ticket)| **ticket);
+        found.into_iter().map(|(item, _)| *item).collect()
+    }
+
+    /// Goes from leg to leg until there is something to wait for.
+    pub(super) fn advance(&mut self, definitions: &Definitions<'_>) {
+        while self.requests.blocking == 0 {
+            match &mut self.leg {
+                Leg::Settling => self.load_assets(),
+                Leg::LoadingAssets => self.activate_features(),
+                Leg::Activating(_) => {
+                    if self.goal.as_ref().is_some_and(|goal| !goal.skipped.is_empty()) {
+                        self.replan(definitions);
+                    }
+                    self.leg = Leg::AwaitingServer;
+                }
+                Leg::AwaitingServer
+                    if self.goal.as_ref().is_some_and(|goal| goal.is_provisional) =>
+                {
+                    break;
+                }
+                Leg::AwaitingServer => {
+                    self.leg = Leg::UndoingActions(
+                        self.unneeded(|item| matches!(item, Item::Action { .. })),
+                    )
+                }
+                Leg::UndoingActions(left) => match left.pop() {
+                    Some(action) => self.undo(action),
+                    None => self.leg = Leg::RunningActions(0),
+                },
+                Leg::RunningActions(next) => {
+                    match self.plan.actions.get(std::mem::replace(next, *next + 1)) {
+                        Some(action) if self.held.contains_key(action) => {}
+                        Some(action) => self.ask_for(*action),
+                        None => {
+                            self.leg = if self.keeps_content {
+                                Leg::UnloadingAssets
+                            } else {
+                                Leg::StoppingPlayers
+                            };
+                            self.commit(definitions);
+                        }
+                    }
+                }
+                Leg::StoppingPlayers => self.deactivate_features(definitions),
+                Leg::Deactivating(_) => {
+                    self.leg = Leg::UnloadingAssets;
+                    self.unneeded(|_| true).into_iter().rev().for_each(|item| self.undo(item));
+                }
+                Leg::UnloadingAssets => {
+                    self.leg = Leg::Idle;
+                    if self.goal.is_none() {
+                        self.tell(ExperienceEvent::Unloaded);
+                    }
+                }
+                Leg::Idle => break,
+            }
+        }
+    }
+
+    fn load_assets(&mut self) {
+        self.leg = Leg::LoadingAssets;
+        for place in 0..self.plan.assets.len() {
+            let item = Item::Asset(self.plan.assets[place].path);
+            if !self.held.contains_key(&item) {
+                self.ask_for(item);
+            }
+        }
+    }
+
+    fn activate_features(&mut self) {
+        let unsettled = |feature: &Feature| {
+            feature.uses.iter().filter(|(used, _)| !self.is_settled(*used)).count()
+        };
+        let waiting: Vec<_> = self.plan.features.iter().map(unsettled).collect();
+        (0..waiting.len())
+            .filter(|place| waiting[*place] == 0)
+            .for_each(|place| self.activate(place));
+        self.leg = Leg::Activating(waiting);
+    }
+
+    fn activate(&mut self, feature: usize) {
+        if !self.is_settled(feature) {
+            self.ask_for(Item::Feature(self.plan.features[feature].number));
+        }
+    }
+
+    /// Activates the features that were waiting only for this one to settle.
+    fn activate_above(&mut self, feature: usize) {
+        for index in 0..self.plan.features[feature].used_by.len() {
+            let (Leg::Activating(waiting), (user, _)) =
+                (&mut self.leg, self.plan.features[feature].used_by[index])
+            else {
+                return;
+            };
+            waiting[user] -= 1;
+            if waiting[user] == 0 {
+                self.activate(user);
+            }
+        }
+    }
+
+    fn deactivate_features(&mut self, definitions: &Definitions<'_>) {
+        let leaving = self.unneeded(|item| matches!(item, Item::Feature(_)));
+        let numbers = || {
+            leaving.iter().filter_map(|item| {
+                if let Item::Feature(number) = item { Some(*number) } else { None }
+            })
+        };
+        let mut users: HashMap<_, _> = numbers().map(|number| (number, 0)).collect();
+        for (used, _) in numbers().flat_map(|number| definitions.uses(number, Kind::Feature)) {
+            users.entry(used).and_modify(|count| *count += 1);
+        }
+        numbers()
+            .rev()
+            .filter(|number| users[number] == 0)
+            .for_each(|number| self.undo(Item::Feature(number)));
+        self.leg = Leg::Deactivating(users);
+    }
+
+    /// Deactivates the features that only this one was still using.
+    fn deactivate_below(&mut self, number: u32, definitions: &Definitions<'_>) {
+        for (used, _) in
+            definitions.uses(number, Kind::Feature).collect::<Vec<_>>().into_iter().rev()
+        {
+            let Leg::Deactivating(users) = &mut self.leg else { return };
+            let Some(count) = users.get_mut(&used) else { continue };
+            *count -= 1;
+            if *count == 0 {
+                self.undo(Item::Feature(used));
+            }
+        }
+    }
+}

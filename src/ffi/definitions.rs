@@ -1,0 +1,248 @@
+//! Menus, pawn data and the arguments of actions.
+
+use std::ffi::c_char;
+
+use foldhash::HashMap;
+
+use super::pack::CuePack;
+use super::pointers::{check_flags, output};
+use super::result::{CueResult, Failure};
+use super::stage::{CueStage, Held, STAGES};
+use super::step::{CueArg, first};
+use super::text::{self, CueStr};
+use crate::{Action, GrantKind, Pawn, Value};
+
+/// A user-facing experience: one tile of a menu. Its text lasts until cue_pack_destroy.
+#[repr(C)]
+pub struct CueMenuItem {
+    /// Its id.
+    pub id: CueStr,
+    /// The map to travel to.
+    pub map: CueStr,
+    /// The experience to load there.
+    pub experience: CueStr,
+    /// For the tile.
+    pub title: CueStr,
+    /// For the tile.
+    pub subtitle: CueStr,
+    /// For the tile.
+    pub description: CueStr,
+    /// For the tile.
+    pub icon: CueStr,
+    /// What to show while travelling.
+    pub loading_screen: CueStr,
+    /// 16 unless it says otherwise.
+    pub max_players: u32,
+    /// 1 for the one for quick play.
+    pub is_default: u32,
+    /// 1 for one that is not to be shown in a menu.
+    pub is_hidden: u32,
+}
+
+/// For cue_pack_travel_url: add the option `listen`.
+pub const CUE_TRAVEL_LISTEN: u32 = 1;
+
+/// An ability, perhaps bound to an input tag.
+pub const CUE_GRANT_ABILITY: u32 = 0;
+/// An effect.
+pub const CUE_GRANT_EFFECT: u32 = 1;
+/// A set of attributes.
+pub const CUE_GRANT_ATTRIBUTES: u32 = 2;
+
+/// One line of an input config.
+#[repr(C)]
+pub struct CueBinding {
+    /// The engine's input action.
+    pub action: CueStr,
+    /// The tag that it raises.
+    pub tag: CueStr,
+    /// 1 if the game binds it by hand, and no ability listens for it.
+    pub is_native: u32,
+}
+
+/// One line of an ability set.
+#[repr(C)]
+pub struct CueGrant {
+    /// The engine's class for it.
+    pub class_name: CueStr,
+    /// The input tag that triggers an ability; may be empty.
+    pub tag: CueStr,
+    /// The id of the set that the pawn uses it through.
+    pub set: CueStr,
+    /// 1 unless it says otherwise.
+    pub level: f64,
+    /// A CUE_GRANT_ constant.
+    pub kind: u32,
+}
+
+/// What a player is given to control, with all that it inherits. It lasts until the stage is destroyed.
+#[repr(C)]
+pub struct CuePawn {
+    /// Its id.
+    pub id: CueStr,
+    /// What the engine spawns.
+    pub class_name: CueStr,
+    /// The id of its input config; empty if it has none.
+    pub input: CueStr,
+    /// Its camera mode; empty if it has none.
+    pub camera: CueStr,
+    /// The lines of its input config.
+    pub bindings: *const CueBinding,
+    /// The lines of its ability sets.
+    pub grants: *const CueGrant,
+    /// Its settings, such as a monster's speed.
+    pub settings: *const CueArg,
+    /// How many `bindings`.
+    pub binding_count: u32,
+    /// How many `grants`.
+    pub grant_count: u32,
+    /// How many `settings`.
+    pub setting_count: u32,
+}
+
+// SAFETY: its pointers lead into the arrays stored beside it, and are only ever handed to the host.
+unsafe impl Send for CuePawn {}
+
+struct StoredPawn {
+    pawn: CuePawn,
+    _arrays: (Vec<CueBinding>, Vec<CueGrant>, Vec<CueArg>),
+}
+
+/// The C form of each definition that the host has been shown. Nothing here moves or changes.
+#[derive(Default)]
+pub(super) struct DefinitionBuffers {
+    pawns: HashMap<u32, Box<StoredPawn>>,
+    actions: HashMap<u32, Vec<CueArg>>,
+}
+
+impl DefinitionBuffers {
+    pub fn pawn(&mut self, pawn: Pawn<'_>) -> *const CuePawn {
+        &self.pawns.entry(pawn.number).or_insert_with(|| store(pawn)).pawn
+    }
+
+    pub fn arguments(&mut self, action: Action<'_>) -> &[CueArg] {
+        let convert = |(name, text)| CueArg::new(name, Some(Value::String(text)));
+        self.actions
+            .entry(action.number)
+            .or_insert_with(|| action.arguments().map(convert).collect())
+    }
+}
+
+fn store(pawn: Pawn<'_>) -> Box<StoredPawn> {
+    let bindings = pawn.bindings().map(|bound| CueBinding {
+        action: CueStr::new(bound.action),
+        tag: CueStr::new(bound.tag),
+        is_native: bound.is_native.into(),
+    });
+    let grants = pawn.grants().map(|grant| {
+        let [class_name, tag, set] = [grant.class, grant.tag, grant.set].map(CueStr::new);
+        let kind = match grant.kind {
+            GrantKind::Ability => CUE_GRANT_ABILITY,
+            GrantKind::Effect => CUE_GRANT_EFFECT,
+            GrantKind::Attributes => CUE_GRANT_ATTRIBUTES,
+        };
+        CueGrant { class_name, tag, set, level: grant.level, kind }
+    });
+    let settings = pawn.settings().map(|(name, value)| CueArg::new(name, Some(value)));
+    let arrays: (Vec<_>, Vec<_>, Vec<_>) =
+        (bindings.collect(), grants.collect(), settings.collect());
+    let [id, class_name, input, camera] =
+        [pawn.id, pawn.class, pawn.input, pawn.camera].map(CueStr::new);
+    let [binding_count, grant_count, setting_count] =
+        [arrays.0.len(), arrays.1.len(), arrays.2.len()].map(|count| count as u32);
+    let (bindings, grants, settings) = (first(&arrays.0), first(&arrays.1), first(&arrays.2));
+    let pawn = CuePawn {
+        id,
+        class_name,
+        input,
+        camera,
+        bindings,
+        grants,
+        settings,
+        binding_count,
+        grant_count,
+        setting_count,
+    };
+    Box::new(StoredPawn { pawn, _arrays: arrays })
+}
+
+/// The user-facing experience at `index`, in the order of the source. Nothing is loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_pack_menu_item(
+    pack: CuePack,
+    index: usize,
+    out: *mut CueMenuItem,
+) -> CueResult {
+    pack.call(|pack| {
+        let item = Failure::unless_found(pack.menu_item(index), index, "menu")?;
+        let [id, map, experience, title, subtitle, description, icon, loading_screen] = [
+            item.id,
+            item.map,
+            item.experience,
+            item.title,
+            item.subtitle,
+            item.description,
+            item.icon,
+            item.loading_screen,
+        ]
+        .map(CueStr::new);
+        let (max_players, is_default, is_hidden) =
+            (item.max_players, item.is_default.into(), item.is_hidden.into());
+        // SAFETY: the pointer contract.
+        unsafe { output(out) }?.write(CueMenuItem {
+            id,
+            map,
+            experience,
+            title,
+            subtitle,
+            description,
+            icon,
+            loading_screen,
+            max_players,
+            is_default,
+            is_hidden,
+        });
+        Ok(())
+    })
+}
+
+/// Copies out the URL that hosts a user-facing experience, "Map?name=value?Experience=Id", with its
+/// names and values percent-encoded. `flags` is 0 or CUE_TRAVEL_LISTEN. `out_len` receives its length,
+/// on CUE_ERR_BUFFER_TOO_SMALL too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_pack_travel_url(
+    pack: CuePack,
+    id: CueStr,
+    flags: u32,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_len: *mut usize,
+) -> CueResult {
+    pack.call(|pack| {
+        check_flags(flags, CUE_TRAVEL_LISTEN)?;
+        // SAFETY: the pointer contract.
+        unsafe {
+            text::copy_out(
+                pack.travel_url(id.read()?, flags != 0)?.as_bytes(),
+                buffer.cast(),
+                capacity,
+                out_len,
+            )
+        }
+    })
+}
+
+/// Pawn data by its id, such as that of a monster to spawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_stage_pawn(
+    stage: CueStage,
+    id: CueStr,
+    out: *mut *const CuePawn,
+) -> CueResult {
+    STAGES.call(stage.id, |Held { stage, definitions, .. }, _| {
+        // SAFETY: the pointer contract.
+        let (id, out) = unsafe { (id.read()?, output(out)?) };
+        out.write(definitions.pawn(stage.pack().pawn(id)?));
+        Ok(())
+    })
+}

@@ -1,0 +1,33 @@
+//! Tickets: things that the library is waiting for the host to finish.
+
+use crate::arena::{Key, LAST_GENERATION};
+
+/// One thing that a runner or an experience is waiting for the host to finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub(crate) Key);
+
+/// Who issues a ticket. Each counts through its own share of the keys, so no ticket comes twice.
+#[derive(Clone, Copy)]
+pub(crate) enum Issuer {
+    Runners,
+    Experiences,
+}
+
+pub(crate) struct Tickets(Key);
+
+impl Tickets {
+    pub fn new(issuer: Issuer, first_generation: u32) -> Self {
+        Self(Key::new(issuer as usize, first_generation))
+    }
+
+    /// A stage starts with room for 2⁴³ of these, which is three years at 100,000 a second.
+    pub fn next(&mut self) -> Ticket {
+        self.0.0 += 2;
+        assert!(self.0.generation() < LAST_GENERATION, "the stage has no tickets left");
+        Ticket(self.0)
+    }
+
+    pub fn latest_generation(&self) -> u32 {
+        self.0.generation()
+    }
+}
