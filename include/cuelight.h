@@ -675,7 +675,8 @@ typedef struct CueVector {
   double z;
 } CueVector;
 
-// What the camera shows. Zero means "as the mode has it".
+// What the camera shows. Zero means "as the mode has it". A token's shot that gives nothing but
+// perhaps a blend is the view's base shot.
 typedef struct CueShotDesc {
   // sizeof(CueShotDesc).
   size_t size;
@@ -766,6 +767,10 @@ typedef struct CueLayer {
   double blend_seconds;
   // That blend's CUE_CURVE_ constant.
   uint32_t blend_curve;
+  // The CUE_CLOCK_ that it goes by.
+  uint32_t clock;
+  // 0 if its target has not been set, so that it can only hold the picture still.
+  uint32_t has_target;
 } CueLayer;
 
 // A quaternion. Going in it need not be a unit, and all zeros means no rotation.

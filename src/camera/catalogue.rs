@@ -27,15 +27,7 @@ impl Catalogue {
                 }
                 CameraDefinition::Mode { follow, fov, damping, offset, turn } => {
                     let (mode, follow) = (read.modes.len() as u32, Name::shortened(follow));
-                    read.modes.push(Framing {
-                        mode,
-                        follow,
-                        fov,
-                        damping,
-                        offset,
-                        turn,
-                        ..Framing::default()
-                    });
+                    read.modes.push(Framing { mode, follow, fov, damping, offset, turn });
                 }
                 CameraDefinition::Blend { from, to, seconds, curve } => {
                     _ = read.blends.insert((from, to), Blend { seconds, curve })
@@ -72,18 +64,21 @@ impl Catalogue {
             turn: given_or(Range::DEGREES.check_all(shot.turn, "a turn")?, mode.turn),
             ..mode
         };
-        Ok(Staged { framing, blend: shot.blend })
+        Ok(Staged {
+            framing: (framing != Framing::default()).then_some(framing),
+            blend: shot.blend,
+        })
     }
 
     /// The most particular entry: both modes, then the one arrived at, then the one left, then any.
-    pub(super) fn blend(&self, from: u32, to: &Staged) -> Blend {
-        let (from, mode) = (Some(from), Some(to.framing.mode));
+    pub(super) fn blend(&self, from: u32, to: u32, given: Option<Blend>) -> Blend {
+        let (from, mode) = (Some(from), Some(to));
         let listed = || {
             [(from, mode), (None, mode), (from, None), (None, None)]
                 .iter()
                 .find_map(|pair| self.blends.get(pair).copied())
         };
-        match to.blend.or_else(listed).unwrap_or_default() {
+        match given.or_else(listed).unwrap_or_default() {
             Blend { curve: Curve::Cut, .. } | Blend { seconds: ..=0.0, .. } => Blend::CUT,
             blend => blend,
         }

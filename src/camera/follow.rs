@@ -1,11 +1,11 @@
 //! Damping that does not depend on the frame rate, or on how often a frame reads the view.
 
 use super::pose::Pose;
-use crate::time::{self, Nanos};
+use crate::time::{self, Clock, Now};
 
 #[derive(Clone, Copy)]
 struct Sample {
-    time: Nanos,
+    time: Now,
     target: Pose,
     damped: Pose,
 }
@@ -20,14 +20,22 @@ pub(super) struct Follower {
 
 impl Follower {
     /// The damped pose at `time`. A target that has gone stays where it was last seen.
-    pub fn follow(&mut self, target: Option<Pose>, time: Nanos, damping: f64) -> Option<Pose> {
+    pub fn follow(
+        &mut self,
+        target: Option<Pose>,
+        time: Now,
+        clock: Clock,
+        damping: f64,
+    ) -> Option<Pose> {
         let target = target.or(self.latest.map(|latest| latest.target))?;
-        if self.latest.is_some_and(|latest| latest.time < time) {
+        if self.latest.is_some_and(|latest| latest.time.on(clock) < time.on(clock)) {
             self.earlier = self.latest;
         }
-        let damped = match self.earlier {
-            Some(earlier) if damping > 0.0 => {
-                earlier.towards(target, time::seconds(time - earlier.time) / damping)
+        let since =
+            |earlier: Sample| Some((earlier, time::seconds(time.since(earlier.time).on(clock))));
+        let damped = match self.earlier.and_then(since) {
+            Some((earlier, seconds)) if damping > 0.0 && seconds > 0.0 => {
+                earlier.towards(target, seconds / damping)
             }
             _ => target,
         };

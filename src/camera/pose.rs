@@ -46,6 +46,15 @@ impl Pose {
         Self::new(self.place() + self.facing() * offset, self.facing() * turn, self.fov)
     }
 
+    /// `share` of the way to `other`, but for the rotation, whose way round is the caller's to choose.
+    pub(super) fn mixed(&self, other: Self, rotation: DQuat, share: f64) -> Self {
+        Self::new(
+            self.place().lerp(other.place(), share),
+            rotation,
+            self.fov + (other.fov - self.fov) * share,
+        )
+    }
+
     /// A host's pose, with its rotation made a unit. All zeros means no rotation.
     pub(super) fn checked(self) -> Result<Self> {
         let position = Range::DISTANCE.check_all(self.position, "a position")?;

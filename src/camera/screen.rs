@@ -9,7 +9,7 @@ use glam::DQuat;
 use super::catalogue::Catalogue;
 use super::follow::Follower;
 use super::pose::{self, Pose};
-use super::shot::{Blend, Framing, Name, Staged};
+use super::shot::{Blend, Framing, Name};
 use crate::limits;
 use crate::pack::{Curve, Tables};
 use crate::time::{self, Clock, Nanos, Now};
@@ -34,6 +34,10 @@ pub struct Layer<'a> {
     pub turn: [f64; 3],
     /// How it came in.
     pub blend: Blend,
+    /// The clock that its blend goes by.
+    pub clock: Clock,
+    /// False if its target has not been set, so that it can only hold the picture still.
+    pub has_target: bool,
     /// Its share of the picture. A view's layers add up to 1.
     pub weight: f64,
 }
@@ -42,12 +46,16 @@ pub struct Layer<'a> {
 struct Fading {
     framing: Framing,
     blend: Blend,
-    clock: Clock,
+    blend_clock: Clock,
     started: Nanos,
+    /// That of whoever shows it, for its damping.
+    clock: Clock,
     follower: Follower,
     /// What it shows while its target has never been seen, or once it has been frozen.
     still: Option<Pose>,
     is_frozen: bool,
+    /// When its target turned up, if that was after it had stood still for want of one.
+    found: Option<Nanos>,
     /// The picture up to and including this layer, when last read.
     mixed: Option<Pose>,
     /// The turn from the layers beneath to this one, when last read.
@@ -56,7 +64,12 @@ struct Fading {
 
 impl Fading {
     fn opacity(&self, now: Now) -> f64 {
-        let elapsed = time::seconds(now.on(self.clock).saturating_sub(self.started));
+        self.eased(self.started, now)
+    }
+
+    /// How far along its blend would be, had it begun at `start`.
+    fn eased(&self, start: Nanos, now: Now) -> f64 {
+        let elapsed = time::seconds(now.on(self.blend_clock).saturating_sub(start));
         let t = if elapsed < self.blend.seconds { elapsed / self.blend.seconds } else { 1.0 };
         match self.blend.curve {
             Curve::Cut | Curve::Linear => t,
@@ -72,14 +85,18 @@ impl Fading {
         now: Now,
         on_screen: Option<Pose>,
     ) -> Option<Pose> {
-        let Framing { follow, fov, damping, offset, turn, clock, .. } = self.framing;
-        let target = self.follower.follow(targets.get(&follow).copied(), now.on(clock), damping);
+        let Framing { follow, fov, damping, offset, turn, .. } = self.framing;
+        let target = self.follower.follow(targets.get(&follow).copied(), now, self.clock, damping);
         let Some(target) = target.filter(|_| !self.is_frozen) else {
             self.still = self.still.or(on_screen);
             return self.still;
         };
         let fov = [fov, target.fov].into_iter().find(|fov| *fov > 0.0).unwrap_or(USUAL_FOV);
-        Some(Pose { fov, ..target.displaced(offset.into(), pose::rotation(turn.into())) })
+        let pose = Pose { fov, ..target.displaced(offset.into(), pose::rotation(turn.into())) };
+        let Some(still) = self.still else { return Some(pose) };
+        let found = *self.found.get_or_insert(now.on(self.blend_clock));
+        let share = self.eased(found, now);
+        Some(still.mixed(pose, still.facing().slerp(pose.facing(), share), share))
     }
 
     fn over(&mut self, beneath: Pose, own: Pose, opacity: f64) -> Pose {
@@ -88,11 +105,7 @@ impl Fading {
         let arc = if arc.dot(self.arc.unwrap_or(DQuat::IDENTITY)) < 0.0 { -arc } else { arc };
         self.arc = Some(arc);
         let rotation = beneath.facing() * DQuat::from_scaled_axis(arc.to_scaled_axis() * opacity);
-        Pose::new(
-            beneath.place().lerp(own.place(), opacity),
-            rotation,
-            beneath.fov + (own.fov - beneath.fov) * opacity,
-        )
+        beneath.mixed(own, rotation, opacity)
     }
 }
 
@@ -106,43 +119,52 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    /// Starts blending to a shot at `now`, unless that is already the one on top.
-    pub fn show(&mut self, shot: &Staged, now: Now, catalogue: &Catalogue) {
+    /// Starts blending to a shot at `now`. If it is already the one on top, only a cut changes anything.
+    pub fn show(
+        &mut self,
+        framing: Framing,
+        given: Option<Blend>,
+        clock: Clock,
+        now: Now,
+        catalogue: &Catalogue,
+    ) {
         self.drop_covered(now);
-        let (framing, top) = (shot.framing, self.layers.last().map(|top| top.framing));
-        if top == Some(framing) {
+        let top = self.layers.last().map(|top| (top.framing, top.clock));
+        let mut blend =
+            top.map_or(Blend::CUT, |(top, _)| catalogue.blend(top.mode, framing.mode, given));
+        let is_cut = blend == Blend::CUT;
+        if let Some(top) = self
+            .layers
+            .last_mut()
+            .filter(|top| top.framing == framing && !(is_cut && given.is_some()))
+        {
+            top.clock = clock;
             return;
         }
-        let mut blend = top.map_or(Blend::CUT, |top| catalogue.blend(top.mode, shot));
         // Going back to a shot that is still partly on screen has less far to go.
-        blend.seconds *= self
+        let on_screen = self
             .weighted(now)
-            .filter(|(layer, _)| layer.framing != framing)
-            .map(|(_, weight)| weight)
-            .sum::<f64>()
-            .min(1.0);
-        let trails_same = |layer: &&Fading| {
-            (layer.framing.follow, layer.framing.clock) == (framing.follow, framing.clock)
-        };
-        let follower = self
+            .filter(|(layer, _)| layer.framing == framing)
+            .map(|(_, weight)| weight);
+        blend.seconds *= on_screen.fold(1.0, |left, weight| left - weight).max(0.0);
+        // A cut leaves behind any lag, so it also serves after a teleport.
+        let trailing = self
             .layers
             .iter()
             .rev()
-            .find(trails_same)
-            .map(|layer| layer.follower)
-            .unwrap_or_default();
+            .find(|layer| layer.framing.follow == framing.follow && !is_cut);
         // Into or out of a pause menu, the game's clock may be standing still.
-        let clock =
-            top.map(|top| top.clock).filter(|clock| *clock == Clock::Real).unwrap_or(framing.clock);
-        let started = now.on(clock);
+        let blend_clock = if matches!(top, Some((_, Clock::Real))) { Clock::Real } else { clock };
         self.layers.push(Fading {
             framing,
             blend,
+            blend_clock,
+            started: now.on(blend_clock),
             clock,
-            started,
-            follower,
+            follower: trailing.map(|layer| layer.follower).unwrap_or_default(),
             still: None,
             is_frozen: false,
+            found: None,
             mixed: None,
             arc: None,
         });
@@ -173,6 +195,7 @@ impl Screen {
     pub fn layers<'a>(
         &self,
         now: Now,
+        targets: &HashMap<Name, Pose>,
         tables: &Tables<'a>,
     ) -> impl ExactSizeIterator<Item = Layer<'a>> {
         self.weighted(now).map(|(layer, weight)| {
@@ -185,6 +208,8 @@ impl Screen {
                 offset,
                 turn,
                 blend: layer.blend,
+                clock: layer.blend_clock,
+                has_target: targets.contains_key(&follow),
                 weight,
             }
         })

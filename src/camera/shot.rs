@@ -8,7 +8,6 @@ use arrayvec::ArrayString;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::pack::Curve;
-use crate::time::Clock;
 
 /// A short name held in place, so that tokens and shots need no allocation.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -75,7 +74,8 @@ impl Default for Blend {
     }
 }
 
-/// What the camera shows. Empty and zero mean "as the mode has it".
+/// What the camera shows. Empty and zero mean "as the mode has it". A token's shot that gives
+/// nothing but perhaps a blend is the view's base shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shot<'a> {
     /// One of the project's `<mode>`s.
@@ -90,7 +90,7 @@ pub struct Shot<'a> {
     pub offset: [f64; 3],
     /// From the target's facing: an axis, whose length is the angle in degrees.
     pub turn: [f64; 3],
-    /// In place of the project's table, for blending into this shot.
+    /// In place of the project's table, for blending into this shot the first time.
     pub blend: Option<Blend>,
 }
 
@@ -103,13 +103,13 @@ pub(super) struct Framing {
     pub damping: f64,
     pub offset: [f64; 3],
     pub turn: [f64; 3],
-    /// That of the token that shows it.
-    pub clock: Clock,
 }
 
-/// A framing and how to get there.
+/// What to show and how to get there.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Staged {
-    pub(super) framing: Framing,
+    /// `None` is the view's base shot.
+    pub(super) framing: Option<Framing>,
+    /// It is used up by the first showing. Coming back to the shot goes by the table.
     pub(super) blend: Option<Blend>,
 }

@@ -102,19 +102,45 @@ pub(crate) struct Notice {
     pub tie: Option<Key>,
 }
 
-/// What a token shows and its constant shake, to be put back after a guest has used it.
+/// Who is changing what a token shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum By {
+    Host,
+    Script,
+}
+
+/// A shot and a constant shake, each if it has been set.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Setup {
-    /// `None` is the view's base shot.
     pub(super) shot: Option<Staged>,
-    pub(super) constant: Option<Shaking>,
+    pub(super) constant: Option<Option<Shaking>>,
 }
 
 /// What only a token that shows something needs.
 #[derive(Default)]
 pub(super) struct Rig {
-    pub setup: Setup,
+    pub own: Setup,
+    /// It lies over `own`, so that a script can leave a lent token as the host last had it.
+    pub script: Setup,
     pub one_offs: ArrayVec<Shaking, { limits::SHAKES }>,
+}
+
+impl Rig {
+    /// Whoever set something last is the one that shows.
+    pub fn set<T>(&mut self, by: By, part: fn(&mut Setup) -> &mut Option<T>, value: T) {
+        *part(&mut self.script) = None;
+        *part(if by == By::Host { &mut self.own } else { &mut self.script }) = Some(value);
+    }
+
+    pub fn shakes(&self) -> impl Iterator<Item = &Shaking> {
+        self.script
+            .constant
+            .as_ref()
+            .or(self.own.constant.as_ref())
+            .into_iter()
+            .flatten()
+            .chain(&self.one_offs)
+    }
 }
 
 pub(super) struct Token {
@@ -146,7 +172,8 @@ impl Token {
         }
     }
 
-    pub fn shot(&self) -> Option<&Staged> {
-        self.rig.as_ref()?.setup.shot.as_ref()
+    pub fn shot(&mut self) -> Option<&mut Staged> {
+        let Rig { own, script, .. } = &mut **self.rig.as_mut()?;
+        script.shot.as_mut().or(own.shot.as_mut())
     }
 }

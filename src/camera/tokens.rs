@@ -6,7 +6,8 @@ use super::Cameras;
 use super::shake::{Shake, Shaking};
 use super::shot::{Name, Staged};
 use super::token::{
-    CameraRequest, Claim, EndReason, Notice, Rig, Setup, Token, TokenChange, TokenId, TokenState,
+    By, CameraRequest, Claim, EndReason, Notice, Rig, Setup, Token, TokenChange, TokenId,
+    TokenState,
 };
 use crate::arena::Key;
 use crate::error::{Error, ErrorKind, Result};
@@ -71,7 +72,7 @@ impl Cameras {
         };
         let id = TokenId(self.tokens.insert(token, "camera tokens")?);
         if shot.is_some() {
-            self.rig(id).setup.shot = shot;
+            self.rig(id).own.shot = shot;
         }
         if holder.is_some() && priority != Priority::ALWAYS_OVERRIDE {
             self.enqueue(view, |order| Turn::Waiting {
@@ -94,8 +95,7 @@ impl Cameras {
         let now = self.now;
         let token = self.token_mut(id);
         let (view, ends) = (token.view, token.ends_when_displaced);
-        self.views[view].left_behind =
-            self.tokens.get(id.0).and_then(|token| token.shot().copied());
+        self.views[view].left_behind = self.token_mut(id).shot().copied();
         if ends {
             return self.remove(id, EndReason::Displaced);
         }
@@ -113,14 +113,15 @@ impl Cameras {
         let token = self.token_mut(id);
         let is_new = token.state == TokenState::Waiting;
         (token.state, token.since) = (TokenState::Holding, now);
-        let (view, is_blank) = (token.view, is_new && token.rig.is_none());
+        let (view, is_blank) =
+            (token.view, is_new && token.rig.as_ref().is_none_or(|rig| rig.own.shot.is_none()));
         let allowed =
             token.max_hold.map(|most| most.saturating_sub(token.held_before.on(token.limit_clock)));
         self.views[view].holder = Some(id);
         if self.views[view].left_behind.is_some() {
             let left_behind = self.views[view].left_behind.take();
             if is_blank {
-                self.rig(id).setup.shot = left_behind;
+                self.rig(id).own.shot = left_behind;
             }
         }
         self.set_deadline(id, allowed);
@@ -137,8 +138,9 @@ impl Cameras {
         }
         self.touch(view);
         let next = self.next_in_turn(view);
-        if next.is_some() || keeps_shot {
-            self.views[view].left_behind = self.token(id)?.shot().copied();
+        if self.token_mut(id).rig.is_some() {
+            self.views[view].left_behind = self.token_mut(id).shot().copied();
+            self.views[view].is_kept = keeps_shot;
         }
         self.remove(id, reason);
         self.views[view].holder = None;
@@ -248,10 +250,10 @@ impl Cameras {
         token.rig.get_or_insert_with(|| self.spare_rigs.pop().unwrap_or_default())
     }
 
-    /// The rig of a token that has been granted, about to be changed.
-    fn rig_to_change(&mut self, id: TokenId) -> Result<&mut Rig> {
+    /// The rig of a token, about to be changed. A script only runs when it has a camera to use.
+    fn rig_to_change(&mut self, id: TokenId, by: By) -> Result<&mut Rig> {
         let Token { view, state, .. } = *self.token(id)?;
-        if state == TokenState::Waiting {
+        if state == TokenState::Waiting && by == By::Host {
             return Err(Error::new(
                 ErrorKind::WrongState,
                 "the token is still waiting for the camera",
@@ -274,42 +276,56 @@ impl Cameras {
         self.tokens.get_mut(id.0).map(|token| &mut token.tie).ok_or_else(stale)
     }
 
-    /// `None` is the view's base shot.
-    pub fn set_shot(&mut self, id: TokenId, shot: Option<Staged>) -> Result<()> {
-        self.rig_to_change(id).map(|rig| rig.setup.shot = shot)
+    /// What the holder of a view is tied to, and the holder.
+    pub fn tied_holder(&self, view: usize) -> Option<(Key, TokenId)> {
+        let holder = self.views.get(view)?.holder?;
+        Some((self.tokens.get(holder.0)?.tie?, holder))
     }
 
-    pub fn shake(&mut self, id: TokenId, shake: Shake) -> Result<()> {
+    pub fn set_shot(&mut self, id: TokenId, shot: Staged, by: By) -> Result<()> {
+        self.rig_to_change(id, by).map(|rig| rig.set(by, |setup| &mut setup.shot, shot))
+    }
+
+    pub fn shake(&mut self, id: TokenId, shake: Shake, by: By) -> Result<()> {
         let (shake, token) = (shake.checked()?, self.token(id)?);
         let started = token.held(self.now).on(token.clock);
-        self.rig_to_change(id)?;
+        self.rig_to_change(id, by)?;
         let shaking = Shaking { shake, started, seed: self.random.up_to(u64::MAX) };
-        let Rig { setup, one_offs } = self.rig(id);
+        let rig = self.rig(id);
         if shake.seconds.is_none() {
-            setup.constant = Some(shaking);
+            rig.set(by, |setup| &mut setup.constant, Some(shaking));
             return Ok(());
         }
-        one_offs.retain(|other| other.strength(started) > 0.0);
-        if one_offs.is_full() {
-            one_offs.remove(0);
+        rig.one_offs.retain(|other| other.strength(started) > 0.0);
+        if rig.one_offs.is_full() {
+            rig.one_offs.remove(0);
         }
-        one_offs.push(shaking);
+        rig.one_offs.push(shaking);
         Ok(())
     }
 
     /// Stops the constant shake. One-off shakes run out by themselves.
-    pub fn stop_shake(&mut self, id: TokenId) -> Result<()> {
-        self.rig_to_change(id).map(|rig| rig.setup.constant = None)
+    pub fn stop_shake(&mut self, id: TokenId, by: By) -> Result<()> {
+        self.rig_to_change(id, by).map(|rig| rig.set(by, |setup| &mut setup.constant, None))
     }
 
-    pub fn setup(&self, id: TokenId) -> Option<Setup> {
-        let token = self.tokens.get(id.0).filter(|token| token.state != TokenState::Waiting)?;
-        Some(token.rig.as_ref().map(|rig| rig.setup).unwrap_or_default())
+    /// What scripts have set on a token so far.
+    pub fn script_setup(&self, id: TokenId) -> Setup {
+        self.tokens
+            .get(id.0)
+            .and_then(|token| token.rig.as_ref())
+            .map(|rig| rig.script)
+            .unwrap_or_default()
     }
 
+    /// Undoes what scripts have set since `saved`, perhaps all but the shot.
     pub fn restore(&mut self, id: TokenId, saved: Setup, keeps_shot: bool) {
-        if let Ok(Rig { setup, .. }) = self.rig_to_change(id) {
-            *setup = Setup { shot: if keeps_shot { setup.shot } else { saved.shot }, ..saved };
+        if self.tokens.get(id.0).is_some()
+            && let Ok(Rig { own, script, .. }) = self.rig_to_change(id, By::Script)
+        {
+            let kept = std::mem::replace(script, saved).shot.filter(|_| keeps_shot);
+            let layer = if saved.shot.is_some() { script } else { own };
+            layer.shot = kept.or(layer.shot);
         }
     }
 

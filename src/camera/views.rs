@@ -6,13 +6,13 @@ use super::Cameras;
 use super::pose::{self, Pose};
 use super::screen::{Layer, Screen};
 use super::shot::{Name, Shot, Staged};
-use super::token::TokenId;
+use super::token::{Token, TokenId};
 use super::tokens::Turn;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::pack::Tables;
 use crate::queue::Queue;
-use crate::time::Now;
+use crate::time::{Clock, Now};
 
 #[derive(Default)]
 pub(super) struct View {
@@ -21,8 +21,9 @@ pub(super) struct View {
     base: Staged,
     /// The target that the host gave the base shot, which outlasts a change of mode.
     base_follow: Name,
-    /// The last holder's shot, if it was kept or is being handed on.
+    /// The last holder's shot, for the next to take on. Unless it is kept, it lasts only that frame.
     pub left_behind: Option<Staged>,
+    pub is_kept: bool,
     /// When what should be shown last changed, if the screen has not yet been told. Changes within
     /// one frame come to one, so a shot that lasted no time is never blended through.
     changed: Option<Now>,
@@ -81,17 +82,20 @@ impl Cameras {
     }
 
     fn update_screen(&mut self, view: usize, at: Now) {
-        let View { holder, base, left_behind, screen, .. } = &mut self.views[view];
-        let holder = holder.and_then(|id| self.tokens.get(id.0));
-        let own = holder.map_or(left_behind.as_ref(), |token| token.shot());
-        let mut shot = *own.unwrap_or(base);
-        if let (Some(token), Some(_)) = (holder, own) {
-            shot.framing.clock = token.clock;
+        let View { holder, base, left_behind, is_kept, screen, .. } = &mut self.views[view];
+        let holder = holder.and_then(|id| self.tokens.get_mut(id.0));
+        let clock = holder.as_ref().map_or(Clock::Game, |token| token.clock);
+        // A holder that asked for the base shot and then left still decides the blend back.
+        let mut parting = left_behind.take_if(|_| !*is_kept).filter(|shot| shot.framing.is_none());
+        let own = holder.map_or(left_behind.as_mut().or(parting.as_mut()), Token::shot);
+        let (own, given) = own.map_or((None, None), |shot| (shot.framing, shot.blend.take()));
+        let given = given.or(base.blend.take_if(|_| own.is_none()));
+        let base = base.framing.unwrap_or_default();
+        let mut framing = own.unwrap_or(base);
+        if framing.follow.is_empty() {
+            framing.follow = base.follow;
         }
-        if shot.framing.follow.is_empty() {
-            shot.framing.follow = base.framing.follow;
-        }
-        screen.show(&shot, at, &self.catalogue);
+        screen.show(framing, given, clock, at, &self.catalogue);
     }
 
     /// Brings a view's screen up to date, for reading.
@@ -162,7 +166,7 @@ impl Cameras {
         tables: &Tables<'a>,
     ) -> Result<impl ExactSizeIterator<Item = Layer<'a>>> {
         self.settle(view)?;
-        Ok(self.views[view].screen.layers(self.now, tables))
+        Ok(self.views[view].screen.layers(self.now, &self.targets, tables))
     }
 
     pub fn read<'a>(&mut self, view: usize, tables: &Tables<'a>) -> Result<ViewState<'a>> {
@@ -172,7 +176,7 @@ impl Cameras {
         if let Some(token) = holder.and_then(|id| self.tokens.get(id.0))
             && let Some(rig) = &token.rig
         {
-            for shaking in rig.setup.constant.iter().chain(&rig.one_offs) {
+            for shaking in rig.shakes() {
                 let [moved, turned] = shaking.sample(token.held(self.now).on(token.clock));
                 (distance, degrees) = (distance + moved, degrees + turned);
             }

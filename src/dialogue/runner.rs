@@ -187,7 +187,10 @@ impl Runner {
         match self.state()? {
             State::Choose => {}
             State::Suspend => {
-                return Err(Error::new(ErrorKind::WrongState, "the runner is suspended"));
+                return Err(Error::new(
+                    ErrorKind::WrongState,
+                    "the runner is suspended, for a ticket or for the camera",
+                ));
             }
             _ => {
                 return Err(Error::new(

@@ -226,9 +226,10 @@ pub unsafe extern "C" fn cue_experience_set_bundle(
     name: CueStr,
     wanted: u32,
 ) -> CueResult {
-    // SAFETY: the pointer contract.
     STAGES.call(stage.id, |held, _| {
-        Ok(held.stage.set_bundle(unsafe { name.read() }?, wanted != 0)?)
+        // SAFETY: the pointer contract.
+        let name = unsafe { name.read() }?;
+        Ok(held.stage.set_bundle(name, wanted != 0)?)
     })
 }
 

@@ -3,7 +3,7 @@
 use super::pointers::descriptor;
 use super::result::Outcome;
 use super::text::{CueName, CueStr};
-use super::value::decode;
+use super::value::{clock_code, decode};
 use crate::{Blend, Curve, Layer, Pose, Shake, Shot};
 
 /// In a descriptor: as the project's table of blends has it.
@@ -52,7 +52,8 @@ pub struct CuePose {
     pub fov: f64,
 }
 
-/// What the camera shows. Zero means "as the mode has it".
+/// What the camera shows. Zero means "as the mode has it". A token's shot that gives nothing but
+/// perhaps a blend is the view's base shot.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct CueShotDesc {
@@ -113,6 +114,10 @@ pub struct CueLayer {
     pub blend_seconds: f64,
     /// That blend's CUE_CURVE_ constant.
     pub blend_curve: u32,
+    /// The CUE_CLOCK_ that it goes by.
+    pub clock: u32,
+    /// 0 if its target has not been set, so that it can only hold the picture still.
+    pub has_target: u32,
 }
 
 fn curve_code(curve: Curve) -> u32 {
@@ -162,7 +167,11 @@ impl From<CueShakeDesc> for Shake {
 }
 
 impl From<Layer<'_>> for CueLayer {
-    fn from(Layer { mode, follow, fov, damping, offset, turn, blend, weight }: Layer<'_>) -> Self {
+    fn from(
+        Layer { mode, follow, fov, damping, offset, turn, blend, clock, has_target, weight }: Layer<
+            '_,
+        >,
+    ) -> Self {
         Self {
             mode: CueStr::new(mode),
             follow: follow.into(),
@@ -173,6 +182,8 @@ impl From<Layer<'_>> for CueLayer {
             weight,
             blend_seconds: blend.seconds,
             blend_curve: curve_code(blend.curve),
+            clock: clock_code(clock),
+            has_target: has_target.into(),
         }
     }
 }

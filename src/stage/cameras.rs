@@ -4,7 +4,7 @@ use super::ownership::Possession;
 use super::scopes::Tie;
 use super::{RunnerId, Stage};
 use crate::camera::{
-    CameraRequest, Claim, EndReason, Layer, Pose, Shake, Shot, TokenId, TokenState, ViewState,
+    By, CameraRequest, Claim, EndReason, Layer, Pose, Shake, Shot, TokenId, TokenState, ViewState,
 };
 use crate::error::Result;
 use crate::experience::Which;
@@ -72,18 +72,19 @@ impl Stage {
         cameras.state(token)?;
         cameras.set_shot(
             token,
-            shot.map(|shot| cameras.catalogue.stage(shot, self.pack.tables())).transpose()?,
+            cameras.catalogue.stage(shot.unwrap_or(&Shot::default()), self.pack.tables())?,
+            By::Host,
         )
     }
 
     /// Adds a one-off shake, or replaces the token's constant one.
     pub fn start_shake(&mut self, token: TokenId, shake: Shake) -> Result<()> {
-        self.world.cameras.shake(token, shake)
+        self.world.cameras.shake(token, shake, By::Host)
     }
 
     /// Stops the token's constant shake, if it has one.
     pub fn stop_shake(&mut self, token: TokenId) -> Result<()> {
-        self.world.cameras.stop_shake(token)
+        self.world.cameras.stop_shake(token, By::Host)
     }
 
     /// Lets a runner's `<camera>`s use the host's token in place of waiting behind it. `None` takes
@@ -91,7 +92,7 @@ impl Stage {
     pub fn lend_camera(&mut self, token: TokenId, runner: Option<RunnerId>) -> Result<()> {
         runner.map(|runner| self.world.seat(runner)).transpose()?;
         self.world.take_back(token)?;
-        runner.map_or(Ok(()), |runner| self.world.tie_token(runner, token, Tie::Lent))
+        runner.map_or(Ok(()), |runner| self.world.lend_token(runner, token))
     }
 
     /// Sets the view of a runner's `<camera>`s that name none. It starts as 0.

@@ -1,7 +1,7 @@
 //! Carries out a script's `<camera>`, `<shot>` and `<shake>`.
 
 use super::{RunnerId, World};
-use crate::camera::{Blend, CameraRequest, EndReason, Shake, Shot};
+use crate::camera::{Blend, By, CameraRequest, EndReason, Shake, Shot};
 use crate::dialogue::Element;
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack::{self, CameraAction, Curve, Priority, Tables};
@@ -115,17 +115,15 @@ impl World {
                 Ok(())
             }
             CameraAction::Shot => {
-                let shot = Some(given.shot()).filter(|shot| *shot != Shot::default());
-                let staged =
-                    shot.map(|shot| self.cameras.catalogue.stage(&shot, tables)).transpose()?;
-                token.map_or(Ok(()), |token| self.cameras.set_shot(token, staged))
+                let shot = self.cameras.catalogue.stage(&given.shot(), tables)?;
+                token.map_or(Ok(()), |token| self.cameras.set_shot(token, shot, By::Script))
             }
             CameraAction::Shake if given.flag("stop") => {
-                token.map_or(Ok(()), |token| self.cameras.stop_shake(token))
+                token.map_or(Ok(()), |token| self.cameras.stop_shake(token, By::Script))
             }
             CameraAction::Shake => {
                 let shake = given.shake().checked()?;
-                token.map_or(Ok(()), |token| self.cameras.shake(token, shake))
+                token.map_or(Ok(()), |token| self.cameras.shake(token, shake, By::Script))
             }
         }
     }

@@ -1,10 +1,14 @@
 //! Keeps runners and their camera tokens in step: a runner waits while its token does, and a token
 //! ends with the scope or conversation that owns it.
 
+use std::collections::BTreeMap;
+
 use super::runners::Seat;
 use super::timers::Timer;
 use super::{Event, RunnerId, World};
-use crate::camera::{CameraRequest, EndReason, Notice, Setup, TokenChange, TokenId, TokenState};
+use crate::camera::{
+    CameraRequest, Cameras, EndReason, Notice, Setup, TokenChange, TokenId, TokenState,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack::Tables;
 use crate::time::{Clock, Now};
@@ -17,7 +21,7 @@ pub(super) struct Holdings {
     /// The open `<camera>`s, outermost first.
     scopes: Vec<Scope>,
     /// The host's tokens that it may use.
-    tokens: Vec<(TokenId, Tie)>,
+    tokens: BTreeMap<TokenId, Tie>,
     /// Its latest `<wait>`, and since when the camera has held that up.
     pub timer: Option<(Timer, Clock)>,
     held_since: Option<Now>,
@@ -32,16 +36,16 @@ pub(super) enum Tie {
 
 struct Scope {
     token: TokenId,
+    view: usize,
     keeps_shot: bool,
-    role: Role,
+    /// If it uses another's token: what scripts had set on that before it.
+    found: Option<Setup>,
 }
 
-#[derive(Clone, Copy)]
-#[allow(clippy::large_enum_variant, reason = "boxing would allocate for each scope")]
-enum Role {
-    Owner,
-    /// It uses another's token, and puts back what it found there. It finds nothing until granted.
-    Guest(Option<Setup>),
+impl Holdings {
+    fn owned(&self) -> impl Iterator<Item = TokenId> + Clone {
+        self.tokens.iter().filter(|(_, tie)| **tie == Tie::Owned).map(|(token, _)| *token)
+    }
 }
 
 impl Seat {
@@ -77,34 +81,27 @@ impl World {
     }
 
     fn follow_token(&mut self, runner: RunnerId, token: TokenId, change: TokenChange) {
-        let found = self.cameras.setup(token);
-        let Ok(holdings) = self.holdings(runner) else { return };
-        match change {
-            TokenChange::Ended(_) => holdings.tokens.retain(|(tied, _)| *tied != token),
-            TokenChange::Granted => {
-                for scope in holdings.scopes.iter_mut().filter(|scope| scope.token == token) {
-                    if let Role::Guest(setup @ None) = &mut scope.role {
-                        *setup = found;
-                    }
-                }
-            }
-            _ => {}
+        if let (TokenChange::Ended(_), Some(Seat { holdings: Some(holdings), .. })) =
+            (change, self.seats.get_mut(runner.0))
+        {
+            holdings.tokens.remove(&token);
         }
         self.hold_or_free(runner);
     }
 
-    /// Holds a runner, and its `<wait>`, while any of its scopes lacks the camera. A scope whose token
-    /// has ended holds nothing up: the story goes on without the camera.
+    /// A scope whose token has ended waits for nothing, and nor does a runner wait for itself.
+    fn lacks_camera(cameras: &Cameras, runner: RunnerId, scope: &Scope) -> bool {
+        cameras.standing(scope.token).is_some()
+            && cameras.tied_holder(scope.view).is_none_or(|(tie, _)| tie != runner.0)
+    }
+
+    /// Holds a runner, and its `<wait>`, while any of its scopes lacks the camera.
     fn hold_or_free(&mut self, id: RunnerId) {
         let Some(Seat { runner, holdings: Some(holdings), .. }) = self.seats.get_mut(id.0) else {
             return;
         };
-        let lacks_camera = |scope: &Scope| {
-            self.cameras
-                .standing(scope.token)
-                .is_some_and(|(state, _)| state != TokenState::Holding)
-        };
-        let is_held = holdings.scopes.iter().any(lacks_camera);
+        let is_held =
+            holdings.scopes.iter().any(|scope| Self::lacks_camera(&self.cameras, id, scope));
         runner.hold(is_held);
         if is_held {
             holdings.held_since.get_or_insert(self.now);
@@ -115,29 +112,29 @@ impl World {
         }
     }
 
-    /// The runner's own token: on `view` if one is given, and the innermost or latest if several.
-    fn token_of(&self, runner: RunnerId, view: Option<usize>) -> Option<TokenId> {
+    /// The token that a new scope should use, and its view: that of the innermost scope, even if it
+    /// has ended, or else one of the host's, by preference one that holds the camera.
+    fn token_to_share(&self, runner: RunnerId, wanted: Option<usize>) -> Option<(TokenId, usize)> {
         let holdings = self.seats.get(runner.0)?.holdings.as_ref()?;
-        let all = holdings
-            .tokens
-            .iter()
-            .map(|(token, _)| *token)
-            .chain(holdings.scopes.iter().map(|scope| scope.token));
-        let mut usable = all.rev().filter_map(|token| {
-            let (state, on) = self.cameras.standing(token)?;
-            view.is_none_or(|view| view == on).then_some((token, state))
+        let fits = |(_, view): &(TokenId, usize)| wanted.is_none_or(|wanted| wanted == *view);
+        let of_scopes = holdings.scopes.iter().rev().map(|scope| (scope.token, scope.view));
+        let holding = (0..self.cameras.view_count()).filter_map(|view| {
+            self.cameras
+                .tied_holder(view)
+                .filter(|(tie, _)| *tie == runner.0)
+                .map(|(_, token)| (token, view))
         });
-        // With one holding and another waiting behind it, taking the second would be waiting on itself.
-        let first = usable.clone().next();
-        usable.find(|(_, state)| *state == TokenState::Holding).or(first).map(|(token, _)| token)
+        let others = holdings
+            .tokens
+            .keys()
+            .filter_map(|token| Some((*token, self.cameras.standing(*token)?.1)));
+        of_scopes.chain(holding).chain(others).find(fits)
     }
 
-    /// The token that a `<shot>` or `<shake>` acts on, if the runner holds a camera.
+    /// The token that a `<shot>` or `<shake>` acts on, if there is one and it has not ended.
     pub(super) fn token_in_use(&self, runner: RunnerId) -> Option<TokenId> {
-        let innermost =
-            self.seats.get(runner.0)?.holdings.as_ref()?.scopes.last().map(|scope| scope.token);
-        let token = innermost.or_else(|| self.token_of(runner, None))?;
-        self.cameras.setup(token).map(|_| token)
+        let token = self.seats.get(runner.0)?.holdings.as_ref()?.scopes.last()?.token;
+        self.cameras.standing(token).map(|_| token)
     }
 
     pub(super) fn open_scope(
@@ -148,16 +145,25 @@ impl World {
         keeps_shot: bool,
         tables: &Tables<'_>,
     ) -> Result<()> {
-        let (token, role) = match self.token_of(runner, view) {
-            Some(token) => (token, Role::Guest(self.cameras.setup(token))),
+        let scope = match self.token_to_share(runner, view) {
+            Some((token, view)) => {
+                Scope { token, view, keeps_shot, found: Some(self.cameras.script_setup(token)) }
+            }
             None => {
-                let request =
-                    CameraRequest { view: view.unwrap_or(self.holdings(runner)?.view), ..request };
-                (self.cameras.acquire(&request, Some(runner.0), tables)?, Role::Owner)
+                let view = view.unwrap_or(self.holdings(runner)?.view);
+                let token = self.cameras.acquire(
+                    &CameraRequest { view, ..request },
+                    Some(runner.0),
+                    tables,
+                )?;
+                Scope { token, view, keeps_shot, found: None }
             }
         };
-        self.holdings(runner)?.scopes.push(Scope { token, keeps_shot, role });
-        self.hold_or_free(runner);
+        let must_wait = Self::lacks_camera(&self.cameras, runner, &scope);
+        self.holdings(runner)?.scopes.push(scope);
+        if must_wait {
+            self.hold_or_free(runner);
+        }
         Ok(())
     }
 
@@ -169,14 +175,7 @@ impl World {
             && was_talking
             && runner.block().is_none()
         {
-            self.cameras.end_all(
-                holdings
-                    .tokens
-                    .iter()
-                    .filter(|(_, tie)| *tie == Tie::Owned)
-                    .map(|(token, _)| *token),
-            );
-            holdings.tokens.retain(|(_, tie)| *tie == Tie::Lent);
+            self.cameras.end_all(holdings.owned());
         }
         self.hear_cameras();
     }
@@ -188,62 +187,82 @@ impl World {
         if holdings.scopes.len() <= runner.open_scopes() {
             return;
         }
-        for Scope { token, keeps_shot, role } in holdings.scopes.drain(runner.open_scopes()..).rev()
+        for Scope { token, keeps_shot, found, .. } in
+            holdings.scopes.drain(runner.open_scopes()..).rev()
         {
-            match role {
-                Role::Owner => _ = self.cameras.end(token, reason, keeps_shot),
-                Role::Guest(Some(found)) => self.cameras.restore(token, found, keeps_shot),
-                Role::Guest(None) => {}
+            // A scene that was cut short has no last shot to keep.
+            let keeps_shot = keeps_shot && reason == EndReason::Released;
+            match found {
+                Some(found) => self.cameras.restore(token, found, keeps_shot),
+                None => _ = self.cameras.end(token, reason, keeps_shot),
             }
         }
-        self.hold_or_free(id);
+        if holdings.held_since.is_some() {
+            self.hold_or_free(id);
+        }
     }
 
     /// The tokens that would end with a runner's conversation.
     pub(super) fn tokens_owned_by(&self, runner: RunnerId) -> impl Iterator<Item = TokenId> {
-        self.seats.get(runner.0).and_then(|seat| seat.holdings.as_ref()).into_iter().flat_map(
-            |holdings| {
-                let of_scopes = holdings
-                    .scopes
-                    .iter()
-                    .filter(|scope| matches!(scope.role, Role::Owner))
-                    .map(|scope| scope.token);
-                of_scopes.chain(
-                    holdings
-                        .tokens
-                        .iter()
-                        .filter(|(_, tie)| *tie == Tie::Owned)
-                        .map(|(token, _)| *token),
-                )
-            },
-        )
+        let holdings = self.seats.get(runner.0).and_then(|seat| seat.holdings.as_ref());
+        holdings.into_iter().flat_map(|holdings| {
+            holdings
+                .scopes
+                .iter()
+                .filter(|scope| scope.found.is_none())
+                .map(|scope| scope.token)
+                .chain(holdings.owned())
+        })
     }
 
     pub(super) fn tie_token(&mut self, runner: RunnerId, token: TokenId, tie: Tie) -> Result<()> {
-        self.holdings(runner)?.tokens.push((token, tie));
+        self.holdings(runner)?.tokens.insert(token, tie);
         self.cameras.tie(token).map(|tied| *tied = Some(runner.0))
+    }
+
+    /// A scope that is already waiting for the same view gives up its place and uses the loan.
+    pub(super) fn lend_token(&mut self, runner: RunnerId, token: TokenId) -> Result<()> {
+        self.tie_token(runner, token, Tie::Lent)?;
+        let Some(Seat { holdings: Some(holdings), .. }) = self.seats.get_mut(runner.0) else {
+            return Ok(());
+        };
+        let waiting = self.cameras.standing(token).map(|(_, view)| (TokenState::Waiting, view));
+        let is_replaced = |scope: &&mut Scope| {
+            scope.found.is_none() && self.cameras.standing(scope.token) == waiting
+        };
+        if let Some(scope) = holdings.scopes.last_mut().filter(is_replaced) {
+            scope.found = Some(Setup::default());
+            self.cameras.end(
+                std::mem::replace(&mut scope.token, token),
+                EndReason::Released,
+                false,
+            )?;
+        }
+        self.hear_cameras();
+        self.hold_or_free(runner);
+        Ok(())
     }
 
     /// Undoes a loan, unless the token is in use or was never the host's to lend.
     pub(super) fn take_back(&mut self, token: TokenId) -> Result<()> {
         let Some(runner) = self.cameras.tie(token)?.map(RunnerId) else { return Ok(()) };
         let Holdings { scopes, tokens, .. } = self.holdings(runner)?;
-        let place = tokens.iter().position(|tied| *tied == (token, Tie::Lent));
-        match place.filter(|_| scopes.iter().all(|scope| scope.token != token)) {
-            Some(place) => tokens.remove(place),
-            None => {
-                return Err(Error::new(
-                    ErrorKind::WrongState,
-                    "a runner owns the token, or is inside a `<camera>` that uses it",
-                ));
-            }
-        };
-        self.cameras.tie(token).map(|tied| *tied = None)
+        if tokens.get(&token) != Some(&Tie::Lent) || scopes.iter().any(|scope| scope.token == token)
+        {
+            return Err(Error::new(
+                ErrorKind::WrongState,
+                "a runner owns the token, or is inside a `<camera>` that uses it",
+            ));
+        }
+        tokens.remove(&token);
+        *self.cameras.tie(token)? = None;
+        self.hold_or_free(runner);
+        Ok(())
     }
 
     pub(super) fn return_loans(&mut self, runner: RunnerId) {
         let holdings = self.seats.get_mut(runner.0).and_then(|seat| seat.holdings.take());
-        for (token, _) in holdings.iter().flat_map(|holdings| &holdings.tokens) {
+        for token in holdings.iter().flat_map(|holdings| holdings.tokens.keys()) {
             _ = self.cameras.tie(*token).map(Option::take);
         }
     }

@@ -102,6 +102,7 @@ fn camera_nodes() {
     check("<camera><¦shake seconds='1'/></camera>", "missing-attribute");
     check("<camera><shake stop='true' angle='¦1'/></camera>", "invalid-value");
     check("<¦shot/>", "misplaced-element");
+    check("<camera><¦shake angle='1'/></camera>", "ignored-content");
     assert_eq!(
         faults(block("<camera><goto block='b'/></camera>") + "\n<block id='b'><shot/></block>"),
         ["2:16 misplaced-element"]

@@ -6,7 +6,7 @@ use cuelight::TokenChange::{Ended, Granted};
 use cuelight::{CameraRequest, ErrorKind, Event, Owner, RunnerId, Shot, Stage, TokenState};
 
 use crate::common::{block, name, start};
-use crate::tokens::{HIGH, LOW, OVERRIDE, changes, holder, is_shaking, request, take};
+use crate::tokens::{HIGH, LOW, OVERRIDE, RUMBLE, changes, holder, is_shaking, request, take};
 
 /// Takes one step, and gives the line that it showed and what the runner then waits for.
 fn press(stage: &mut Stage, runner: RunnerId) -> (String, State) {
@@ -154,6 +154,46 @@ fn a_lent_token_is_used_and_left_as_it_was() {
 }
 
 #[test]
+fn a_runner_waits_for_no_token_of_its_own_whenever_it_comes() {
+    let (mut stage, runner) =
+        start(&block("<camera><shot follow='script'/><say>one</say><say>two</say></camera>"));
+    let token = take(&mut stage, LOW);
+    shows(&mut stage, runner, "", Suspend);
+    stage.lend_camera(token, Some(runner)).unwrap();
+    shows(&mut stage, runner, "one", Next);
+    assert_eq!((followed(&mut stage), stage.camera_queue(0).unwrap().len()), ("script".into(), 1));
+    stage.acquire_camera(&request(OVERRIDE), Owner::Runner(runner)).unwrap();
+    shows(&mut stage, runner, "two", Next);
+    shows(&mut stage, runner, "", Exit);
+    assert_eq!(holder(&mut stage), Some(token));
+}
+
+#[test]
+fn closing_a_scope_never_undoes_what_the_host_did() {
+    let (mut stage, runner) =
+        start(&block("<camera><shot follow='script'/><say>in</say></camera>"));
+    let token = take(&mut stage, LOW);
+    stage.start_shake(token, RUMBLE).unwrap();
+    stage.lend_camera(token, Some(runner)).unwrap();
+    shows(&mut stage, runner, "in", Next);
+    stage.stop_shake(token).unwrap();
+    stage.set_shot(token, Some(&Shot { follow: "later", ..Shot::default() })).unwrap();
+    assert_eq!(followed(&mut stage), "later");
+    shows(&mut stage, runner, "", Exit);
+    assert_eq!((followed(&mut stage), is_shaking(&mut stage)), ("later".into(), false));
+}
+
+#[test]
+fn a_shot_is_kept_only_by_a_scene_that_reaches_its_end() {
+    for (ending, follow) in [("", "kept"), ("<say>{1 / 0}</say>", "")] {
+        let (mut stage, runner) =
+            start(&block(&format!("<camera keep='true'><shot follow='kept'/>{ending}</camera>")));
+        press(&mut stage, runner);
+        assert_eq!(followed(&mut stage), follow);
+    }
+}
+
+#[test]
 fn a_paused_token_pauses_its_runner_and_its_wait() {
     let (mut stage, runner) =
         start(&block("<camera><say>read me</say><wait seconds='2'/><say>done</say></camera>"));
@@ -187,8 +227,9 @@ fn a_suspended_runner_keeps_the_camera() {
 
 #[test]
 fn a_story_goes_on_without_a_camera_that_it_cannot_have() {
-    let (mut stage, runner) =
-        start(&block("<camera maxWait='1'><shot follow='script'/><say>anyway</say></camera>"));
+    let (mut stage, runner) = start(&block(
+        "<camera maxWait='1'><camera><shot follow='script'/><say>anyway</say></camera></camera>",
+    ));
     let hog = take(&mut stage, LOW);
     shows(&mut stage, runner, "", Suspend);
     stage.tick(1.0, 0.0).unwrap();

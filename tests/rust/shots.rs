@@ -110,14 +110,13 @@ fn a_reversed_blend_comes_back_from_where_it_is_and_sooner() {
 fn the_base_shot_never_flashes_between_two_holders() {
     for was_waiting in [true, false] {
         let mut stage = scene(0);
-        stage.set_base_shot(0, &Shot { blend: Some(Blend::CUT), ..of("0") }).unwrap();
+        stage.set_base_shot(0, &Shot { mode: "c", ..of("0") }).unwrap();
         let first = show(&mut stage, of("10"));
         assert_eq!(x_after(&mut stage, 1.0), 10.0);
         let waiter = was_waiting.then(|| take(&mut stage, LOW));
         stage.release_camera(first).unwrap();
-        let second = waiter
-            .inspect(|_| assert_eq!(x_after(&mut stage, 5.0), 10.0))
-            .unwrap_or_else(|| take(&mut stage, LOW));
+        let second = waiter.unwrap_or_else(|| take(&mut stage, LOW));
+        assert_eq!(x_after(&mut stage, 5.0), 10.0);
         stage.set_shot(second, Some(&of("20"))).unwrap();
         assert_eq!([x_after(&mut stage, 0.0), x_after(&mut stage, 0.5)], [10.0, 15.0]);
     }
@@ -158,6 +157,49 @@ fn a_missing_target_never_sends_the_camera_to_the_origin() {
     assert_eq!(x_after(&mut stage, 1.0), 10.0);
     stage.set_shot(token, Some(&of("never set"))).unwrap();
     assert_eq!(x_after(&mut stage, 5.0), 10.0);
+    assert!(!stage.view(0).unwrap().shot.has_target);
+    stage.set_target("never set", Pose::at([30.0, 0.0, 0.0])).unwrap();
+    assert_eq!([x_after(&mut stage, 0.0), x_after(&mut stage, 0.5)], [10.0, 20.0]);
+}
+
+#[test]
+fn a_cut_ends_a_blend_and_the_lag_of_damping() {
+    let (mut stage, lazy) = (scene(0), Shot { damping: 9.0, ..of("10") });
+    let token = show(&mut stage, lazy);
+    pose_after(&mut stage, 0.1);
+    stage.set_target("10", Pose::at([1000.0, 0.0, 0.0])).unwrap();
+    stage.set_shot(token, Some(&Shot { blend: Some(Blend::CUT), ..lazy })).unwrap();
+    assert_eq!(x_after(&mut stage, 0.1), 1000.0);
+}
+
+#[test]
+fn a_shots_own_blend_is_used_once_and_can_lead_back_to_the_base() {
+    let (mut stage, slow) = (scene(0), Some(Blend { seconds: 10.0, curve: Curve::Linear }));
+    let token = show(&mut stage, Shot { blend: slow, ..of("10") });
+    pose_after(&mut stage, 10.0);
+    let over = take(&mut stage, OVERRIDE);
+    stage.set_shot(over, Some(&of("20"))).unwrap();
+    pose_after(&mut stage, 1.0);
+    stage.release_camera(over).unwrap();
+    assert_eq!(x_after(&mut stage, 1.0), 10.0);
+    stage.set_shot(token, Some(&Shot { blend: slow, ..Shot::default() })).unwrap();
+    stage.release_camera(token).unwrap();
+    assert_eq!(x_after(&mut stage, 1.0), 9.0);
+}
+
+#[test]
+fn a_pause_menu_moves_the_camera_only_if_it_asks_to() {
+    let mut stage = scene(0);
+    show(&mut stage, of("10"));
+    let (x, serial) = (x_after(&mut stage, 0.5), stage.view(0).unwrap().serial);
+    let menu = stage
+        .acquire_camera(&CameraRequest { clock: Clock::Real, ..request(OVERRIDE) }, Owner::Stage)
+        .unwrap();
+    stage.tick(0.0, 9.0).unwrap();
+    assert_eq!((x_after(&mut stage, 0.0), stage.view(0).unwrap().serial), (x, serial));
+    stage.set_shot(menu, None).unwrap();
+    stage.tick(0.0, 9.0).unwrap();
+    assert_eq!(x_after(&mut stage, 0.0), 0.0);
 }
 
 #[test]
@@ -197,12 +239,7 @@ fn damping_and_shakes_are_the_same_at_any_frame_rate() {
             stage.view(0).unwrap();
         }
         let shake = stage.view(0).unwrap().shake;
-        stage
-            .set_shot(
-                token,
-                Some(&Shot { damping: 0.5, fov: 50.0, blend: Some(Blend::CUT), ..of("0") }),
-            )
-            .unwrap();
+        stage.set_shot(token, Some(&Shot { damping: 0.5, fov: 50.0, ..of("0") })).unwrap();
         (pose_after(&mut stage, 0.0), shake)
     };
     let (pose, shake) = run(1, 200, 0);

@@ -21,7 +21,7 @@
 </block>
 
 <block id="end"><say>Over.</say></block>
-<block id="bad"><camera><shot fov="{force * 100}"/></camera></block>
+<block id="bad"><camera><shot fov="{force * 100}"/><say>Unseen.</say></camera></block>
 
 <cameras>
   <blend to="closeUp" curve="cut"/>

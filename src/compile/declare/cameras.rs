@@ -211,7 +211,7 @@ pub(in crate::compile) fn vector(
     faults: &mut Faults,
 ) -> [f64; 3] {
     let vector = pack::parse_vector(written.text).unwrap_or_else(|| {
-        let hint = "write x, y and z with spaces between them, such as `0 1.5 -3`";
+        let hint = "write x, y and z with spaces between them, such as `0 1.5 -3`; none can be an expression";
         faults.error(
             Code::WrongType,
             written.span(),
@@ -225,7 +225,15 @@ pub(in crate::compile) fn vector(
 }
 
 pub(in crate::compile) fn target_name<'t>(written: Excerpt<'t>, faults: &mut Faults) -> &'t str {
-    if written.text.len() > limits::NAME_BYTES {
+    let written = written.trim();
+    if written.text.contains(['{', '}']) {
+        faults.error(
+            Code::InvalidValue,
+            written.span(),
+            "a mode's target cannot be an expression",
+            "put `follow` on the `<shot>`",
+        );
+    } else if written.text.len() > limits::NAME_BYTES {
         let message = format!("a target's name may be {} bytes long", limits::NAME_BYTES);
         faults.error(Code::Limit, written.span(), message, "use a shorter name");
     }

@@ -63,16 +63,31 @@ const SHAKE: [(&str, Takes); 5] = [
     ("stop", Takes::Flag),
 ];
 
+fn is_true(given: Given<'_>) -> bool {
+    given.is_some_and(|flag| Type::Bool.parse(flag.text) == Some(Value::Bool(true)))
+}
+
 impl Lower<'_> {
     pub(super) fn open_camera(&mut self, tag: &Tag<'_>) {
         let (guards, given) = self.attributes(tag, CAMERA.map(|(name, _)| name), LOGIC);
         let exits = self.enter(&guards, None, None);
         self.direction(tag, CameraAction::Open, None, &CAMERA, &given);
         self.state.cameras_open += 1;
-        self.state.frames.push(Frame::Camera { exits });
+        let is_last_showing =
+            self.state.cameras_open == 1 && !given.last().is_some_and(|keep| is_true(*keep));
+        self.state.frames.push(Frame::Camera { exits, is_last_showing });
     }
 
-    pub(super) fn close_camera(&mut self, exits: Exits) {
+    pub(super) fn close_camera(&mut self, exits: Exits, is_last_showing: bool) {
+        if let Some(effect) = self.state.unseen_effect.take().filter(|_| is_last_showing) {
+            let hint = "put a line or a `<wait>` after it, inside the `<camera>`";
+            self.faults().warning(
+                Code::IgnoredContent,
+                effect,
+                "the camera is given back before this can be seen",
+                hint,
+            );
+        }
         self.state.cameras_open -= 1;
         self.to.emit(Instruction::Camera {
             action: CameraAction::Close,
@@ -85,14 +100,21 @@ impl Lower<'_> {
     }
 
     pub(super) fn shot(&mut self, tag: &Tag<'_>) {
-        self.effect(tag, CameraAction::Shot, SHOT);
+        let errors = self.faults().errors();
+        let [framing @ .., _blend, _curve] = self.effect(tag, CameraAction::Shot, SHOT);
+        self.state.unseen_effect = (framing.iter().any(Option::is_some)
+            && self.faults().errors() == errors)
+            .then(|| tag.span());
     }
 
     pub(super) fn shake(&mut self, tag: &Tag<'_>) {
         let errors = self.faults().errors();
         let [distance, angle, frequency, seconds, stop] =
             self.effect(tag, CameraAction::Shake, SHAKE);
-        let stops = stop.is_some_and(|stop| Type::Bool.parse(stop.text) == Some(Value::Bool(true)));
+        let stops = is_true(stop);
+        self.state.unseen_effect =
+            (!stops && distance.or(angle).is_some() && self.faults().errors() == errors)
+                .then(|| tag.span());
         match [distance, angle, frequency, seconds].into_iter().flatten().next() {
             _ if self.faults().errors() > errors => {}
             Some(other) if stops => {
@@ -168,7 +190,10 @@ impl Lower<'_> {
     ) -> Source<'t> {
         let (word, build) = (written.trim(), &mut *self.to.build);
         let text = match takes {
-            Takes::Amount(range) if word.text.contains('{') || !word.text.contains(' ') => {
+            Takes::Amount(range)
+                if !word.text.contains(' ')
+                    || (word.text.starts_with('{') && word.text.ends_with('}')) =>
+            {
                 return self.setting(written, Takes::Number(Type::Float, range), computed, buffer);
             }
             Takes::Number(of, range) => {

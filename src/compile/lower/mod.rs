@@ -22,6 +22,7 @@ use super::emitter::{BlockStart, Emitter};
 use super::vocabulary::{GROUP, Node};
 use crate::diagnostic::{Code, Faults};
 use crate::pack::Instruction;
+use crate::span::Span;
 use crate::xml::{self, Bookmark, Document, Event, Gathered, Reader, Space, Tag};
 
 /// How far the second pass has got in one source.
@@ -33,6 +34,8 @@ pub(super) struct Progress {
     chain: Option<Chain>,
     block: BlockStart,
     cameras_open: usize,
+    /// A `shot` or `shake` with no node after it yet.
+    unseen_effect: Option<Span>,
     /// Entities split text into several events, which together are one fault.
     in_stray_text: bool,
 }
@@ -55,8 +58,10 @@ enum Frame {
         chain: Chain,
         may_continue: bool,
     },
+    /// `is_last_showing` unless an outer one, or `keep`, may leave its effects on screen.
     Camera {
         exits: Exits,
+        is_last_showing: bool,
     },
     /// `choice` or `pick`.
     Selection(Selection),
@@ -144,6 +149,7 @@ impl<'a> Lower<'a> {
             Some(frame) => matches!(frame, Frame::Selection(_)),
         };
         let node = Node::named(tag.name());
+        self.state.unseen_effect = None;
         if !matches!(node, Some(Node::Else | Node::ElseIf)) {
             self.end_chain();
         }
@@ -179,7 +185,9 @@ impl<'a> Lower<'a> {
             Some(Frame::Body { exits, chain, may_continue }) => {
                 self.close_body(exits, chain, may_continue)
             }
-            Some(Frame::Camera { exits }) => self.close_camera(exits),
+            Some(Frame::Camera { exits, is_last_showing }) => {
+                self.close_camera(exits, is_last_showing)
+            }
             Some(Frame::Selection(selection)) => self.close_selection(selection),
             Some(Frame::Option { exits, goto }) => self.close_option(exits, goto),
             Some(Frame::Skipped) | None => {}

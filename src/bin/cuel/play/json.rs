@@ -65,6 +65,7 @@ impl<W: Write> Front for Json<W> {
                 object
             }
             Happening::Moved(block) => json!({"step": step, "kind": "move", "block": block}),
+            Happening::CameraTimedOut => json!({"step": step, "kind": "cameraTimedOut"}),
             Happening::Exit => json!({"step": step, "kind": "exit"}),
             Happening::Failed(error, file) => {
                 let line = error.place().map(|(_, line)| line);

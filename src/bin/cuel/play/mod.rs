@@ -9,7 +9,8 @@ use std::io::{self, BufWriter, IsTerminal};
 
 use clap::Args;
 use cuelight::{
-    Call, Choice, Error, ErrorKind, Node, Request, RunnerId, Stage, State, Task, Value,
+    Call, Choice, EndReason, Error, ErrorKind, Event, Node, Request, RunnerId, Stage, State, Task,
+    TokenChange, Value,
 };
 
 use self::answers::Answers;
@@ -50,6 +51,7 @@ enum Happening<'a> {
     Answered(Call<'a>, Value<&'a str>),
     Moved(&'a str),
     Picked(Choice<'a>, usize),
+    CameraTimedOut,
     /// The step is over, and another follows.
     Next,
     Exit,
@@ -181,6 +183,11 @@ impl Player<'_> {
     /// Lets a wait's time pass, and finishes whatever else the runner waits for.
     fn resume(&mut self, seconds: f64) -> Outcome<bool> {
         self.stage.tick(seconds, seconds)?;
+        while let Some(event) = self.stage.poll() {
+            if let Event::Camera { change: TokenChange::Ended(EndReason::TimedOut), .. } = event {
+                self.front.show(Happening::CameraTimedOut)?;
+            }
+        }
         while let Some(ticket) = self.stage.tickets(self.runner)?.first().copied() {
             self.stage.resume(self.runner, ticket)?;
         }

@@ -120,6 +120,7 @@ impl Front for Terminal {
                 self.term
                     .write_line(&format!("{}\n", style(self.wrapped(text, "❯ ", "  ")).bold()))?;
             }
+            Happening::CameraTimedOut => self.aside("(camera timed out)")?,
             Happening::Next => return self.wait_for_player(),
             Happening::Exit => self.aside("The end.")?,
             Happening::Node(_) | Happening::Moved(_) | Happening::Failed(..) => {}

@@ -41,6 +41,7 @@ impl<W: Write> Front for Transcript<W> {
             }
             Happening::Moved(block) => writeln!(out, "-> {block}")?,
             Happening::Picked(_, pick) => writeln!(out, "> {pick}")?,
+            Happening::CameraTimedOut => writeln!(out, "(camera timed out)")?,
             Happening::Next => writeln!(out, "--")?,
             Happening::Exit => writeln!(out, "(end)")?,
             Happening::Failed(error, _) => writeln!(out, "(failed) {error}")?,
