@@ -120,13 +120,14 @@
 // A new experience has been committed.
 #define CUE_EVENT_EXPERIENCE_LOADED 7
 
-// A load, a switch or a change of bundles has failed. cue_experience_failure says why.
+// A load or a switch has failed. cue_experience_failure says why.
 #define CUE_EVENT_EXPERIENCE_FAILED 8
 
 // After a failed or cancelled switch, the old experience is whole again.
 #define CUE_EVENT_EXPERIENCE_RESTORED 9
 
-// There is no experience any more, and its undoing has finished.
+// There is no experience any more, and all that had been done is undone. Cancelled requests may
+// still be open: before destroying the stage, wait until cue_request_pending is empty.
 #define CUE_EVENT_EXPERIENCE_UNLOADED 10
 
 // cue_experience_message has something new to send.
@@ -146,6 +147,10 @@
 
 // The experience that owned `runner` has ended, and the runner's conversation with it.
 #define CUE_EVENT_OWNER_ENDED 16
+
+// The request `ticket` failed or timed out, so each bundle that lists its asset is no longer wanted.
+// The experience goes on without them.
+#define CUE_EVENT_BUNDLE_DROPPED 17
 
 // Nothing to perform.
 #define CUE_KIND_NONE 0
@@ -305,7 +310,8 @@
 // Actions are running, or being undone for a switch.
 #define CUE_LOAD_RUNNING_ACTIONS 3
 
-// Players may play. Bundles and the last experience's content may still be coming and going.
+// Players may play. Bundles, and content of the last experience or of a client's next, may still be
+// coming and going.
 #define CUE_LOAD_LOADED 4
 
 // The experience is being undone, with none to follow it.
@@ -314,7 +320,8 @@
 // There is no experience, because the last attempt failed.
 #define CUE_LOAD_FAILED 6
 
-// Show no loading screen. It is always so on a dedicated server and after a failure.
+// Show no loading screen. It is always so on a dedicated server, and after a failure that leaves no
+// experience.
 #define CUE_WAIT_NONE 0
 
 // No experience has been chosen yet.
@@ -326,7 +333,7 @@
 // The host has work to do; the state says which.
 #define CUE_WAIT_WORK 3
 
-// A local player has no pawn yet.
+// A local player has had no pawn yet in this experience. A respawn does not count.
 #define CUE_WAIT_PLAYER 4
 
 // No experience.
@@ -361,7 +368,8 @@
 // They start only once their client's message says that it has loaded.
 #define CUE_JOIN_WAIT_FOR_CLIENT 2
 
-// Waiting for the experience to load, or for the host to poll.
+// Waiting for the experience to load, for the host to poll, or for it to answer a cancelled request
+// about them.
 #define CUE_PLAYER_HELD 0
 
 // Waiting for their client to load.
@@ -378,6 +386,15 @@
 
 // The host could not start them, or their client could not load.
 #define CUE_PLAYER_FAILED 5
+
+// Their client has said nothing about this experience, or that it has unloaded.
+#define CUE_CLIENT_UNKNOWN 0
+
+// It has loaded the current experience.
+#define CUE_CLIENT_READY 1
+
+// It could not load the current or the incoming experience, or has other content.
+#define CUE_CLIENT_FAILED 2
 
 // There is nothing to do.
 #define CUE_REQUEST_NONE 0
@@ -415,7 +432,7 @@
 // Before players start: for what they need, such as teams.
 #define CUE_TIER_HIGH 1
 
-// Last: for what needs the players, such as bots.
+// Last: for what needs the players, such as bots. It waits while any is starting or stopping.
 #define CUE_TIER_LOW 2
 
 // CUE_OK or a CUE_ERR_ code. The numbers never change.
@@ -932,6 +949,8 @@ typedef struct CuePlayerInfo {
   const struct CuePawn *pawn;
   // A CUE_PLAYER_ constant.
   uint32_t state;
+  // A CUE_CLIENT_ constant, whether or not they have a pawn.
+  uint32_t client;
 } CuePlayerInfo;
 
 // One piece of work for the host. What it points to lasts until the stage is destroyed.
@@ -1316,23 +1335,30 @@ CueResult cue_experience_resolve(struct CueStage stage,
 CueResult cue_experience_assign(struct CueStage stage, uint32_t flags);
 
 // Loads, or switches to, an experience by its id. `options`, such as "?nightLength=60", override its
-// settings and may be empty.
+// settings and may be empty; one that names no setting gives CUE_ERR_NOT_FOUND. Asking for what is
+// already loaded, with the same settings, does nothing.
 CueResult cue_experience_load(struct CueStage stage,
                               struct CueStr id,
                               struct CueStr options);
 
-// Gives up a load or a switch, going back to the experience before it if there was one.
+// Gives up a load or a switch, going back to the experience before it if there was one. On a client
+// it gives CUE_ERR_WRONG_STATE.
 CueResult cue_experience_cancel(struct CueStage stage);
 
-// Undoes the experience, from any state. A client also forgets its server. `flags` is 0 or
-// CUE_UNLOAD_WORLD_ONLY. Destroying a stage asks for nothing, so unload and poll first.
-CueResult cue_experience_unload(struct CueStage stage, uint32_t flags);
+// Undoes the experience, from any state, and drops the cookies that wait for "loaded". A client also
+// forgets its server, and has a message to say so. `flags` is 0 or CUE_UNLOAD_WORLD_ONLY. Destroying
+// a stage asks for nothing, so unload first, and poll until cue_request_pending is empty.
+CueResult cue_experience_unload(struct CueStage stage,
+                                uint32_t flags);
 
 // Loads (`wanted` 1) or unloads (0) the assets of a bundle other than `client` and `server`, now and
-// from now on.
+// from now on. If one of them fails, CUE_EVENT_BUNDLE_DROPPED comes and nothing else is lost.
 CueResult cue_experience_set_bundle(struct CueStage stage,
                                     struct CueStr name,
                                     uint32_t wanted);
+
+// Gives 1 if a bundle has been asked for and has not been dropped since, and otherwise 0.
+CueResult cue_experience_bundle(struct CueStage stage, struct CueStr name, uint32_t *out_wanted);
 
 // Where loading stands, and whether to show a loading screen.
 CueResult cue_experience_status(struct CueStage stage, struct CueExperienceStatus *out);
@@ -1373,7 +1399,8 @@ CueResult cue_player_remove(struct CuePlayer player);
 // they are restarted.
 CueResult cue_player_set_pawn(struct CuePlayer player, struct CueStr pawn);
 
-// Stops a player and starts them again: to respawn, or to retry one who failed.
+// Stops a player and starts them again: to respawn, or to retry one who failed. If it was their
+// client that failed, CUE_EVENT_EXPERIENCE_MESSAGE comes, and the client tries again on that message.
 CueResult cue_player_restart(struct CuePlayer player);
 
 // Where a player stands, and their pawn data.
@@ -1394,12 +1421,14 @@ CueResult cue_experience_message(struct CueStage stage,
                                  size_t capacity,
                                  size_t *out_len);
 
-// On a client, takes in the server's message. A stale or repeated one gives CUE_OK and is ignored.
+// On a client, takes in the server's message. An empty, stale or repeated one gives CUE_OK and is ignored.
 // CUE_ERR_CONTENT_MISMATCH also fails the load, and leaves a message that tells the server so.
-CueResult cue_experience_receive(struct CueStage stage, const uint8_t *bytes, size_t len);
+CueResult cue_experience_receive(struct CueStage stage,
+                                 const uint8_t *bytes,
+                                 size_t len);
 
-// On a server, takes in the message of a player's client. A stale or repeated one gives CUE_OK and
-// is ignored. CUE_ERR_CONTENT_MISMATCH also queues CUE_EVENT_PLAYER_FAILED.
+// On a server, takes in the message of a player's client. An empty, stale or repeated one gives
+// CUE_OK and is ignored. CUE_ERR_CONTENT_MISMATCH also queues CUE_EVENT_PLAYER_FAILED.
 CueResult cue_player_receive(struct CuePlayer player, const uint8_t *bytes, size_t len);
 
 // Takes the next thing to do, or gives CUE_REQUEST_NONE. Poll until then each frame: completing one
@@ -1407,7 +1436,8 @@ CueResult cue_player_receive(struct CuePlayer player, const uint8_t *bytes, size
 CueResult cue_request_poll(struct CueStage stage, struct CueRequest *out);
 
 // Says that a request has been done: at once or much later, and in any order. If it had been
-// cancelled or had timed out, you are then asked to undo it.
+// cancelled or had timed out, you are then asked to undo it. Until such a request is answered, the
+// same feature, action or player is not asked for again.
 CueResult cue_request_complete(struct CueTicket ticket);
 
 // Says that it could not be done, and has left nothing to undo.
@@ -1426,7 +1456,10 @@ CueResult cue_request_pending(struct CueStage stage,
 
 // Has cue_request_poll give back `cookie` once an experience is loaded, which may be now. `tier` is
 // a CUE_TIER_ constant; within a tier, cookies come back in the order in which they were given.
-CueResult cue_experience_when_loaded(struct CueStage stage, uint32_t tier, uint64_t cookie);
+// Unloading drops them. One given during a switch comes back with whichever experience that ends in.
+CueResult cue_experience_when_loaded(struct CueStage stage,
+                                     uint32_t tier,
+                                     uint64_t cookie);
 
 #ifdef __cplusplus
 }  // extern "C"

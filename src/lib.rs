@@ -51,9 +51,9 @@ pub use dialogue::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use experience::{
-    Action, Binding, ExperienceEvent, FeatureState, Grant, LoadState, MenuItem, Origin, Pawn,
-    Pending, PlayerId, PlayerInfo, PlayerOptions, PlayerState, Received, Request, Resolution, Role,
-    Status, Subject, Task, Tier, Wait, Which,
+    Action, Binding, ClientState, ExperienceEvent, FeatureState, Grant, LoadState, MenuItem,
+    Origin, Pawn, Pending, PlayerId, PlayerInfo, PlayerOptions, PlayerState, Received, Request,
+    Resolution, Role, Status, Subject, Task, Tier, Wait, Which,
 };
 pub use pack::{Curve, GrantKind, Pack, Priority};
 pub use stage::{Event, Owner, RunnerId, Stage};

@@ -140,6 +140,16 @@ impl Cameras {
         }
     }
 
+    /// Takes a mode from a view's base shot again, unless the host has since given it another.
+    pub fn clear_base_mode(&mut self, view: usize, mode: &str, tables: &Tables<'_>) {
+        let has_mode = |view: &&View| {
+            view.base.framing.is_some_and(|it| Some(it.mode) == tables.modes.find(mode))
+        };
+        if let Some(follow) = self.views.get(view).filter(has_mode).map(|view| view.base_follow) {
+            _ = self.set_base_shot(view, &Shot { follow: &follow, ..Shot::default() }, tables);
+        }
+    }
+
     pub fn set_target(&mut self, name: &str, pose: Pose) -> Result<()> {
         let (name, pose) = (Name::exact(name)?, pose.checked()?);
         if name.is_empty() {

@@ -33,6 +33,8 @@ pub(super) struct Build {
     pub flow: Flow,
     pub recent_words: Recent,
     pub recent_variables: Recent,
+    /// The definitions that are only there to be extended.
+    pub abstracts: foldhash::HashSet<u32>,
     /// The word that names the source being read.
     file: u32,
     lines: LineCounter,

@@ -1,6 +1,6 @@
 //! The checks on `<experiences>` that must wait until every definition has been read.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::attributes::article;
 use super::build::{Build, Place};
@@ -36,11 +36,16 @@ pub(super) enum Remark {
 /// Something that a definition says about a name defined elsewhere.
 pub(super) enum Note {
     CameraMode(String),
-    /// A setting, with its type if that was given, or an argument that may override one.
-    Value {
+    /// With its type, if that was given.
+    Setting {
         name: String,
         text: String,
         of: Option<Type>,
+    },
+    /// It may override a setting.
+    Argument {
+        name: String,
+        text: String,
     },
 }
 
@@ -70,12 +75,28 @@ impl ExperienceChecks {
             faults.file = *file;
             check_definition(*number, definitions, *span, faults);
         }
-        self.check_values(definitions, faults);
+        self.check_settings(definitions, faults);
+        self.check_arguments(definitions, faults);
         let is_listed = |number: &u32| {
             definitions.kind(*number) == Some(Kind::UserFacing) && !definitions.is_abstract(*number)
         };
-        build.out.definitions.menu =
-            in_order.iter().map(|(number, _)| *number).filter(is_listed).map(Into::into).collect();
+        in_order.retain(|(number, _)| is_listed(number));
+        let mut defaults =
+            in_order.iter().filter(|(number, _)| definitions.is_default_tile(*number));
+        if let (Some((first, _)), Some((_, second))) = (defaults.next(), defaults.next()) {
+            faults.file = second.file;
+            let message = format!(
+                "`{}` is already the default user-facing experience",
+                definitions.name(*first)
+            );
+            faults.error(
+                Code::DuplicateName,
+                second.span,
+                message,
+                "keep `default` on one of them",
+            );
+        }
+        build.out.definitions.menu = in_order.iter().map(|(number, _)| (*number).into()).collect();
     }
 
     /// A project with no modes of its own leaves their meaning to the host, so naming one makes it.
@@ -176,25 +197,75 @@ impl ExperienceChecks {
         }
     }
 
-    fn check_values(&self, definitions: Definitions<'_>, faults: &mut Faults) {
+    fn check_settings(&self, definitions: Definitions<'_>, faults: &mut Faults) {
         for notes in self.notes.chunk_by(|a, b| a.0 == b.0) {
-            let number = notes[0].0;
-            let settings =
-                definitions.settings(definitions.link(number, Kind::Experience).unwrap_or(number));
-            for (_, note, file, span) in notes {
-                let Note::Value { name, text, of } = note else { continue };
+            let mut settings = None;
+            for (number, note, file, span) in notes {
+                let Note::Setting { name, text, of } = note else { continue };
+                let settings = settings.get_or_insert_with(|| definitions.settings(*number));
                 let Some(expected) = settings.get(name).map(|(_, value)| value.type_of()) else {
                     continue;
                 };
                 if expected.parse(text).is_none() || of.is_some_and(|of| of != expected) {
                     faults.file = *file;
-                    let message =
-                        format!("the setting `{name}` is {}, and this is not", article(expected));
-                    faults.error(Code::WrongType, *span, message, "a setting keeps the type that it first had; give `type` there to change it");
+                    report_wrong_type(name, expected, *span, faults);
                 }
             }
         }
     }
+
+    /// A tile's arguments may come from one ancestor, and its experience from another.
+    fn check_arguments(&self, definitions: Definitions<'_>, faults: &mut Faults) {
+        /// Looking for slips among more settings than this would cost arguments times settings.
+        const MOST_COMPARED: usize = 256;
+        let notes: HashMap<_, _> =
+            self.notes.chunk_by(|a, b| a.0 == b.0).map(|notes| (notes[0].0, notes)).collect();
+        let (mut tables, mut reported) = (HashMap::default(), HashSet::default());
+        for tile in 0..self.defined.len() as u32 {
+            let Some(experience) = definitions.link(tile, Kind::Experience) else { continue };
+            let settings =
+                tables.entry(experience).or_insert_with(|| definitions.settings(experience));
+            let mut seen = HashSet::default();
+            for (_, note, file, span) in
+                definitions.chain(tile).filter_map(|part| notes.get(&part).copied()).flatten()
+            {
+                let Note::Argument { name, text } = note else { continue };
+                if !seen.insert(name.to_ascii_lowercase()) {
+                    continue;
+                }
+                faults.file = *file;
+                if let Some(expected) = settings.get(name).map(|(_, value)| value.type_of()) {
+                    // As in a URL, a name alone turns a flag on.
+                    let fits = expected.parse(text).is_some()
+                        || (expected == Type::Bool && text.is_empty());
+                    if !fits && reported.insert((*file, span.start, Code::WrongType.name())) {
+                        report_wrong_type(name, expected, *span, faults);
+                    }
+                } else if settings.rows.len() <= MOST_COMPARED
+                    && let Some(meant) =
+                        suggest::nearest(name, settings.rows.iter().map(|row| row.0))
+                    && reported.insert((*file, span.start, Code::UnknownReference.name()))
+                {
+                    let message = format!(
+                        "`{}` has no setting `{name}`, so this is left to the engine",
+                        definitions.name(experience)
+                    );
+                    faults.warning(
+                        Code::UnknownReference,
+                        *span,
+                        message,
+                        format!("did you mean `{meant}`?"),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn report_wrong_type(name: &str, expected: Type, span: Span, faults: &mut Faults) {
+    let message = format!("the setting `{name}` is {}, and this is not", article(expected));
+    let hint = "a setting keeps the type that it first had; give `type` there to change it";
+    faults.error(Code::WrongType, span, message, hint);
 }
 
 fn report_cycle<'a>(

@@ -376,6 +376,14 @@ impl<'t> Parser<'_, '_, 't> {
                 format!("there is no experience `{name}`"),
                 hint,
             );
+        } else if is.is_some_and(|number| self.to.build.abstracts.contains(&number)) {
+            let message = format!("the experience `{name}` is abstract, so it is never loaded");
+            self.to.build.faults.error(
+                Code::InvalidValue,
+                id.span(),
+                message,
+                "ask for one that extends it",
+            );
         }
         self.to.emit(Instruction::Experience { is });
         Some(if id.text.is_empty() { Type::String } else { Type::Bool })

@@ -35,7 +35,7 @@ pub struct MenuItem<'a> {
     pub loading_screen: &'a str,
     /// 16 unless it says otherwise.
     pub max_players: u32,
-    /// The one for quick play.
+    /// The one for quick play. It is not inherited.
     pub is_default: bool,
     /// Not to be shown in a menu.
     pub is_hidden: bool,
@@ -184,7 +184,7 @@ impl Pack {
             icon: text("icon"),
             loading_screen: text("loadingScreen"),
             max_players: text("maxPlayers").parse().unwrap_or(USUAL_MAX_PLAYERS),
-            is_default: is_true(text("default")),
+            is_default: definitions.is_default_tile(number),
             is_hidden: is_true(text("hidden")),
         })
     }

@@ -10,7 +10,7 @@ use super::catalogue::{Action, Pawn};
 use super::plan::{Item, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::pack::{Definitions, Kind};
+use crate::pack::{self, Definitions, Kind};
 use crate::value::{Type, Value};
 
 const OPTION: &str = "Experience";
@@ -108,27 +108,63 @@ pub struct Resolution<'a> {
     pub settings: Vec<(&'a str, Value<String>)>,
 }
 
+/// One option of a URL, decoded.
+struct UrlOption<'a> {
+    name: Cow<'a, str>,
+    text: Cow<'a, str>,
+    origin: Origin,
+}
+
+fn blame(error: &Error, origin: Origin) -> Error {
+    Error::new(error.kind(), format!("{} (source: {})", error.message(), origin.name()))
+}
+
+/// The experience that an id names, and the user-facing one through which it does.
+fn find(id: &str, definitions: &Definitions<'_>) -> Result<(u32, Option<u32>)> {
+    if id.contains(':') && Kind::UserFacing.strip(id).is_some() {
+        let listed = definitions.find(Kind::UserFacing, id)?;
+        return Ok((definitions.link(listed, Kind::Experience).unwrap_or(listed), Some(listed)));
+    }
+    match definitions.find(Kind::Experience, id) {
+        Err(error) if definitions.ids.find(&Kind::UserFacing.key(id)).is_some() => Err(Error::new(
+            error.kind(),
+            format!(
+                "there is no experience `{id}` to load; did you mean `UserFacingExperience:{id}`?"
+            ),
+        )),
+        found => Ok((found?, None)),
+    }
+}
+
 impl Choice {
-    /// `id` may be that of a user-facing experience, whose arguments then count before `url`'s options.
-    pub fn new(id: &str, origin: Origin, url: &str, definitions: &Definitions<'_>) -> Result<Self> {
-        let blame = |error: Error| {
-            Error::new(error.kind(), format!("{} (source: {})", error.message(), origin.name()))
-        };
-        let (experience, arguments) = if id.contains(':') && Kind::UserFacing.strip(id).is_some() {
-            let listed = definitions.find(Kind::UserFacing, id).map_err(blame)?;
-            (
-                definitions.link(listed, Kind::Experience).unwrap_or(listed),
-                definitions.arguments(listed).rows,
-            )
-        } else {
-            (definitions.find(Kind::Experience, id).map_err(blame)?, Vec::new())
-        };
+    /// The host's own choice, whose options can only be meant for settings.
+    pub fn named(id: &str, url: &str, definitions: &Definitions<'_>) -> Result<Self> {
+        Self::new(id, Origin::Host, options(url, Origin::Host)?, definitions)
+    }
+
+    /// `id` may be that of a user-facing experience, whose arguments then count after the options.
+    fn new(
+        id: &str,
+        origin: Origin,
+        options: Vec<UrlOption<'_>>,
+        definitions: &Definitions<'_>,
+    ) -> Result<Self> {
+        let (experience, listed) = find(id, definitions).map_err(|error| blame(&error, origin))?;
         let (settings, mut overrides) = (definitions.settings(experience), BTreeMap::new());
-        // As in Unreal, the first of two options with one name counts.
-        for (name, text) in options(url)?
-            .into_iter()
-            .chain(arguments.into_iter().map(|(name, text)| (name.into(), text.into())))
+        for UrlOption { name, .. } in
+            options.iter().filter(|it| it.origin == Origin::Host && !it.name.is_empty())
         {
+            let known = settings.rows.iter().map(|(known, _)| *known);
+            pack::find(settings.place(name), name, "setting", known)?;
+        }
+        let arguments = listed.into_iter().flat_map(|listed| definitions.arguments(listed).rows);
+        let arguments = arguments.map(|(name, text)| UrlOption {
+            name: name.into(),
+            text: text.into(),
+            origin,
+        });
+        // As in Unreal, the first of two options with one name counts.
+        for UrlOption { name, text, origin } in options.into_iter().chain(arguments) {
             let Some(place) = settings.place(&name).filter(|place| !overrides.contains_key(place))
             else {
                 continue;
@@ -143,25 +179,30 @@ impl Choice {
                     ),
                 )
             };
-            overrides.insert(place, value.ok_or_else(wrong)?.owned());
+            overrides.insert(place, value.ok_or_else(|| blame(&wrong(), origin))?.owned());
         }
         overrides.retain(|place, value| value.borrowed() != settings.rows[*place].1);
         Ok(Self { experience, origin, overrides })
     }
 
-    pub fn settings<'s, 'a: 's>(
-        &'s self,
+    /// Whether both load the same thing, wherever they came from.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.experience, &self.overrides) == (other.experience, &other.overrides)
+    }
+
+    pub fn settings<'a>(
+        &self,
         definitions: &Definitions<'a>,
-    ) -> impl ExactSizeIterator<Item = (&'a str, Value<&'s str>)> + use<'s, 'a> {
+    ) -> impl Iterator<Item = (&'a str, Value<String>)> {
         let rows = definitions.settings(self.experience).rows.into_iter().enumerate();
         rows.map(|(place, (name, usual))| {
-            (name, self.overrides.get(&place).map_or(usual, Value::borrowed))
+            (name, self.overrides.get(&place).map_or(usual, Value::borrowed).owned())
         })
     }
 }
 
 /// The decoded options of `Map?a=1?b=2#portal`, which may also be joined by `&` or lack the map.
-fn options(url: &str) -> Result<Vec<(Cow<'_, str>, Cow<'_, str>)>> {
+fn options(url: &str, origin: Origin) -> Result<Vec<UrlOption<'_>>> {
     let decode = |text| {
         percent_decode_str(text).decode_utf8().map_err(|_| {
             Error::new(ErrorKind::InvalidArgument, format!("`{text}` in the URL is not UTF-8"))
@@ -171,20 +212,38 @@ fn options(url: &str) -> Result<Vec<(Cow<'_, str>, Cow<'_, str>)>> {
     let given = parts
         .filter(|(index, part)| *index > 0 || part.contains('='))
         .map(|(_, part)| part.split_once('=').unwrap_or((part, "")));
-    given.map(|(name, value)| Ok((decode(name.trim_ascii())?, decode(value)?))).collect()
+    given
+        .map(|(name, value)| {
+            Ok(UrlOption { name: decode(name.trim_ascii())?, text: decode(value)?, origin })
+        })
+        .collect()
 }
 
-/// The value of `Experience=` or `-Experience=`, which may be in quotes.
-fn from_command_line(line: &str) -> Option<&str> {
+fn named_in<'a>(options: &[UrlOption<'a>]) -> Option<Cow<'a, str>> {
+    options.iter().find(|it| it.name.eq_ignore_ascii_case(OPTION)).map(|it| it.text.clone())
+}
+
+/// The value of `Experience=` or `-Experience=`, which may be in quotes, or of the option in a word
+/// such as `Map?Experience=Id`. That word's options come with it.
+fn from_command_line(line: &str) -> Result<Option<(Cow<'_, str>, Vec<UrlOption<'_>>)>> {
     let mut is_quoted = false;
     let words = line.split(move |c: char| {
         is_quoted ^= c == '"';
         c.is_whitespace() && !is_quoted
     });
-    let mut pairs = words.filter_map(|word| word.trim_start_matches(['"', '-']).split_once('='));
-    pairs
-        .find(|(name, _)| name.eq_ignore_ascii_case(OPTION))
-        .map(|(_, value)| value.trim_matches('"'))
+    for word in words.map(|word| word.trim_matches('"')) {
+        if !word.starts_with('-') && word.contains('?') {
+            let options = options(word, Origin::CommandLine)?;
+            if let Some(id) = named_in(&options) {
+                return Ok(Some((id, options)));
+            }
+        } else if let Some((name, value)) = word.trim_start_matches('-').split_once('=')
+            && name.eq_ignore_ascii_case(OPTION)
+        {
+            return Ok(Some((value.trim_matches('"').into(), Vec::new())));
+        }
+    }
+    Ok(None)
 }
 
 pub(super) fn check_length(text: &str) -> Result<()> {
@@ -209,14 +268,14 @@ impl Experiences {
 
     /// The first source that names an experience decides, even if what it names is unknown.
     pub(super) fn choose(&self, definitions: &Definitions<'_>) -> Result<Choice> {
-        let url = &self.sources[Origin::Url as usize];
+        let mut url = options(&self.sources[Origin::Url as usize], Origin::Url)?;
         for (origin, text) in Origin::ALL.into_iter().zip(&self.sources) {
             let id = match origin {
-                Origin::Url => options(url)?
-                    .into_iter()
-                    .find(|(name, _)| name.eq_ignore_ascii_case(OPTION))
-                    .map(|(_, id)| id),
-                Origin::CommandLine => from_command_line(text).map(Cow::from),
+                Origin::Url => named_in(&url),
+                Origin::CommandLine => from_command_line(text)?.map(|(id, options)| {
+                    url.extend(options);
+                    id
+                }),
                 _ => (!text.is_empty()).then_some(text.into()),
             };
             if let Some(id) = id {
@@ -264,10 +323,7 @@ impl Experiences {
                 .collect(),
             assets: plan.assets.iter().map(|asset| definitions.assets.get(asset.path)).collect(),
             actions: plan.actions.iter().filter_map(action).collect(),
-            settings: choice
-                .settings(definitions)
-                .map(|(name, value)| (name, value.owned()))
-                .collect(),
+            settings: choice.settings(definitions).collect(),
         })
     }
 }

@@ -1,15 +1,16 @@
 //! Goals: setting one, reaching it, and falling back from one that cannot be reached.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::choice::{self, Choice, Origin, Role};
+use super::choice::{self, Choice, Role};
 use super::plan::{Item, Plan};
 use super::{ExperienceEvent, Experiences, Notice};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack::{self, BUILT_IN_BUNDLES, Definitions};
 use crate::time::{self, Now};
+use crate::value::Value;
 
 /// One run of one experience.
 #[derive(Clone)]
@@ -17,7 +18,8 @@ pub(super) struct Loadout {
     pub choice: Choice,
     /// Names this run, to its owned things and between a server and its clients.
     pub epoch: u64,
-    pub bundles: BTreeSet<u32>,
+    /// With their overrides. Reading them from the pack means passing all its assets.
+    pub settings: Arc<[(String, Value<String>)]>,
     /// The optional features that have failed.
     pub skipped: HashSet<u32>,
     /// A client's server has not committed it yet, so the old one must be left running.
@@ -42,6 +44,16 @@ pub(super) enum Leg {
     Deactivating(HashMap<u32, usize>),
     UnloadingAssets,
     Idle,
+}
+
+fn find_bundle(name: &str, definitions: &Definitions<'_>) -> Result<u32> {
+    if BUILT_IN_BUNDLES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+        return Err(Error::new(
+            ErrorKind::InvalidArgument,
+            format!("the role decides whether the bundle `{name}` loads"),
+        ));
+    }
+    pack::find(definitions.bundles.find(name), name, "bundle", definitions.bundles.iter())
 }
 
 impl Experiences {
@@ -84,17 +96,13 @@ impl Experiences {
 
     pub fn load(&mut self, id: &str, options: &str, definitions: &Definitions<'_>) -> Result<()> {
         self.check_authority().and(choice::check_length(id)).and(choice::check_length(options))?;
-        Choice::new(id, Origin::Host, options, definitions)
-            .map(|choice| self.pursue(choice, definitions))
+        Choice::named(id, options, definitions).map(|choice| self.pursue(choice, definitions))
     }
 
     /// Asking for what is already loaded, or on its way, starts nothing anew.
     fn pursue(&mut self, choice: Choice, definitions: &Definitions<'_>) {
-        let is_same = |other: &&Loadout| {
-            (other.choice.experience, &other.choice.overrides)
-                == (choice.experience, &choice.overrides)
-        };
-        let epoch = self.goal.iter().chain(&self.current).find(is_same).map(|same| same.epoch);
+        let mut loadouts = self.goal.iter().chain(&self.current);
+        let epoch = loadouts.find(|other| other.choice.is_same(&choice)).map(|same| same.epoch);
         self.last_epoch += u64::from(epoch.is_none());
         self.is_assignment_due = false;
         self.head_for(choice, epoch.unwrap_or(self.last_epoch), false, definitions);
@@ -108,42 +116,65 @@ impl Experiences {
         definitions: &Definitions<'_>,
     ) {
         self.failure = None;
+        for same in self.goal.iter_mut().chain(&mut self.current).filter(|it| it.epoch == epoch) {
+            same.choice.origin = choice.origin;
+        }
+        let is_current = self.current.as_ref().is_some_and(|current| current.epoch == epoch);
         if let Some(goal) = self.goal.as_mut().filter(|goal| goal.epoch == epoch) {
             goal.is_provisional = is_provisional;
+            self.is_live &= is_current || is_provisional;
             self.advance(definitions);
-        } else if self.current.as_ref().is_some_and(|current| current.epoch == epoch) {
-            self.cancel(definitions);
+        } else if is_current {
+            self.go_back(definitions);
         } else {
-            let goal = Loadout {
-                choice,
-                epoch,
-                bundles: self.bundles.clone(),
-                skipped: HashSet::default(),
-                is_provisional,
-            };
+            let settings = choice
+                .settings(definitions)
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect();
+            let goal =
+                Loadout { choice, epoch, settings, skipped: HashSet::default(), is_provisional };
             self.set_goal(Some(goal), false, definitions);
         }
     }
 
     /// Gives up a load or a switch, going back to the experience before it if there was one.
-    pub fn cancel(&mut self, definitions: &Definitions<'_>) {
+    pub fn cancel(&mut self, definitions: &Definitions<'_>) -> Result<()> {
+        self.check_authority()?;
         self.is_assignment_due = false;
-        if self.goal.as_ref().map(|goal| goal.epoch)
-            != self.current.as_ref().map(|current| current.epoch)
-        {
-            let back = self
-                .current
-                .clone()
-                .map(|current| Loadout { bundles: self.bundles.clone(), ..current });
-            self.set_goal(back, false, definitions);
+        if self.is_switching() {
+            self.go_back(definitions);
         }
+        Ok(())
     }
 
-    pub fn unload(&mut self, keeps_content: bool, definitions: &Definitions<'_>) {
+    /// Whether the goal has yet to be committed.
+    fn is_switching(&self) -> bool {
+        self.goal.as_ref().map(|goal| goal.epoch) != self.current.as_ref().map(|it| it.epoch)
+    }
+
+    fn go_back(&mut self, definitions: &Definitions<'_>) {
+        self.set_goal(self.current.clone(), false, definitions);
+    }
+
+    /// The host's own unload, which ends its world whether or not anything had loaded there.
+    pub fn leave(&mut self, keeps_content: bool, definitions: &Definitions<'_>) {
+        self.forget_server();
+        self.callbacks = Default::default();
+        self.unload(keeps_content, definitions);
+    }
+
+    pub(super) fn unload(&mut self, keeps_content: bool, definitions: &Definitions<'_>) {
         (self.is_assignment_due, self.failure) = (false, None);
+        if self.goal.is_some() {
+            self.callbacks = Default::default();
+        }
         if self.goal.is_some() || (self.keeps_content && !keeps_content) {
             self.set_goal(None, keeps_content, definitions);
         }
+    }
+
+    pub fn is_bundle_wanted(&self, name: &str, definitions: &Definitions<'_>) -> Result<bool> {
+        find_bundle(name, definitions).map(|bundle| self.bundles.contains(&bundle))
     }
 
     pub fn set_bundle(
@@ -152,23 +183,11 @@ impl Experiences {
         is_wanted: bool,
         definitions: &Definitions<'_>,
     ) -> Result<()> {
-        if BUILT_IN_BUNDLES.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-            return Err(Error::new(
-                ErrorKind::InvalidArgument,
-                format!("the role decides whether the bundle `{name}` loads"),
-            ));
-        }
-        let bundle =
-            pack::find(definitions.bundles.find(name), name, "bundle", definitions.bundles.iter())?;
+        let bundle = find_bundle(name, definitions)?;
         let has_changed =
             if is_wanted { self.bundles.insert(bundle) } else { self.bundles.remove(&bundle) };
         if let Some(goal) = self.goal.clone().filter(|_| has_changed) {
-            self.failure = None;
-            self.set_goal(
-                Some(Loadout { bundles: self.bundles.clone(), ..goal }),
-                false,
-                definitions,
-            );
+            self.set_goal(Some(goal), false, definitions);
         }
         Ok(())
     }
@@ -183,8 +202,13 @@ impl Experiences {
             self.report_failure(error.message().to_owned());
         }
         while let Some((ticket, open)) = self.requests.next_overdue() {
-            self.tell(ExperienceEvent::Cancelled(ticket));
-            self.conclude(ticket, open, Err("it timed out"), definitions);
+            let why = if open.is_taken() {
+                self.tell(ExperienceEvent::Cancelled(ticket));
+                "it timed out"
+            } else {
+                "an earlier request for it has still not been answered"
+            };
+            self.conclude(ticket, open, Err(why), definitions);
         }
     }
 
@@ -195,19 +219,15 @@ impl Experiences {
 
     /// Falls back to the last experience that was whole or, if that is what failed, to nothing.
     pub(super) fn fail(&mut self, message: String, definitions: &Definitions<'_>) {
-        self.report_failure(message);
-        let Some(goal) = &self.goal else { return };
-        let back = self
-            .current
-            .clone()
-            .filter(|current| (current.epoch, &current.bundles) != (goal.epoch, &goal.bundles));
-        if back.as_ref().is_none_or(|back| back.epoch != goal.epoch) {
-            self.replication.failed_epoch = Some(goal.epoch);
+        self.replication.has_failed = true;
+        if self.is_switching() {
+            self.report_failure(message);
+            self.go_back(definitions);
+        } else {
+            let first = self.failure.take().unwrap_or_else(|| "the switch was cancelled".into());
+            self.report_failure(format!("{first}; then, going back, {message}"));
+            self.set_goal(None, false, definitions);
         }
-        if let Some(back) = &back {
-            self.bundles.clone_from(&back.bundles);
-        }
-        self.set_goal(back, false, definitions);
     }
 
     fn set_goal(
@@ -222,11 +242,9 @@ impl Experiences {
             old.filter(|_| old != new && old != current).map(|epoch| Notice::Ended { epoch }),
         );
         (self.goal, self.keeps_content, self.leg) = (goal, keeps_content, Leg::Settling);
-        self.is_live &= new == current;
+        self.is_live &= new == current || self.goal.as_ref().is_some_and(|it| it.is_provisional);
         self.replan(definitions);
-        for ticket in self.requests.cancel_loads(|item| self.plan.places.contains_key(&item)) {
-            self.tell(ExperienceEvent::Cancelled(ticket));
-        }
+        self.cancel_unplanned();
         self.progress =
             (0, self.plan.places.keys().filter(|item| !self.held.contains_key(item)).count());
         // Players came last, so they go first.
@@ -236,9 +254,15 @@ impl Experiences {
         self.advance(definitions);
     }
 
+    pub(super) fn cancel_unplanned(&mut self) {
+        for ticket in self.requests.cancel_loads(|item| self.plan.places.contains_key(&item)) {
+            self.tell(ExperienceEvent::Cancelled(ticket));
+        }
+    }
+
     pub(super) fn replan(&mut self, definitions: &Definitions<'_>) {
         let plan = |goal: &Loadout| {
-            Plan::new(goal.choice.experience, self.role, &goal.bundles, &goal.skipped, definitions)
+            Plan::new(goal.choice.experience, self.role, &self.bundles, &goal.skipped, definitions)
         };
         self.plan = self.goal.as_ref().map(plan).unwrap_or_default();
     }
@@ -251,6 +275,10 @@ impl Experiences {
         self.notices.extend(old.filter(|_| old != new).map(|epoch| Notice::Ended { epoch }));
         if new.is_some() && !was_live {
             self.tell(if old == new { ExperienceEvent::Restored } else { ExperienceEvent::Loaded });
+        }
+        if new.is_none() {
+            let framed = std::mem::take(&mut self.framed).into_iter();
+            self.notices.extend(framed.map(|(view, pawn)| Notice::CameraEnded { view, pawn }));
         }
         self.review_players(old != new, definitions);
     }

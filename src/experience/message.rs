@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::choice::Choice;
 use crate::error::{Error, ErrorKind, Result};
-use crate::pack::{Cursor, Operand};
+use crate::pack::{Cursor, Definitions, Operand};
 use crate::value::Value;
 
 const MAGIC: &[u8] = b"CX";
@@ -18,23 +19,30 @@ pub(super) enum Saying {
     Committed,
     Ready,
     Failed,
+    Left,
 }
 
 impl Saying {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Unloaded,
         Self::WorldEnded,
         Self::Preparing,
         Self::Committed,
         Self::Ready,
         Self::Failed,
+        Self::Left,
     ];
+
+    pub fn is_from_client(self) -> bool {
+        matches!(self, Self::Ready | Self::Failed | Self::Left)
+    }
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Message<'a> {
     pub saying: Saying,
-    /// Rises with each message from one sender, so that a stale or repeated one shows.
+    /// Rises with each of a server's messages, so that a stale one shows. A client gives the number
+    /// of the one that it answers: its own count would start again with each new stage.
     pub number: u64,
     pub epoch: u64,
     pub content_hash: u64,
@@ -44,6 +52,10 @@ pub(super) struct Message<'a> {
 }
 
 impl<'a> Message<'a> {
+    pub fn names(&self, choice: &Choice, definitions: &Definitions<'_>) -> bool {
+        self.experience == definitions.name(choice.experience) && self.overrides == choice.overrides
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &[VERSION, self.saying as u8]].concat();
         [self.number, self.epoch, self.content_hash]

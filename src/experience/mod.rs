@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod choice;
+mod clients;
 mod loader;
 mod message;
 mod plan;
@@ -11,13 +12,14 @@ mod requests;
 mod status;
 mod work;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use foldhash::HashMap;
 
 pub use catalogue::{Action, Binding, Grant, MenuItem, Pawn};
 use choice::Sources;
 pub use choice::{Origin, Resolution, Role};
+pub use clients::ClientState;
 use loader::{Leg, Loadout};
 use plan::{Item, Plan};
 use players::Player;
@@ -37,14 +39,17 @@ use crate::ticket::Ticket;
 pub enum ExperienceEvent {
     /// A new experience has been committed.
     Loaded,
-    /// A load, a switch or a change of bundles has failed. The status says why.
+    /// A load or a switch has failed. The status says why.
     Failed,
     /// After a failed or cancelled switch, the old experience is whole again.
     Restored,
-    /// There is no experience any more, and its undoing has finished.
+    /// There is no experience any more, and all that had been done is undone. Cancelled requests may
+    /// still be pending.
     Unloaded,
     /// The request failed or timed out, and only optional features were lost by it.
     OptionalFailed(Ticket),
+    /// The request failed or timed out, so each bundle that lists its asset is no longer wanted.
+    BundleDropped(Ticket),
     /// The request is no longer wanted, or has timed out. Complete it all the same.
     Cancelled(Ticket),
     /// The undo failed or timed out. It is not asked for again.
@@ -68,6 +73,11 @@ pub(crate) enum Notice {
         view: usize,
         pawn: u32,
     },
+    /// A view is to lose that mode again.
+    CameraEnded {
+        view: usize,
+        pawn: u32,
+    },
 }
 
 /// The experiences of one stage.
@@ -79,11 +89,11 @@ pub(crate) struct Experiences {
     role: Role,
     sources: Sources,
     is_assignment_due: bool,
-    /// The bundles that the host has asked for.
+    /// The bundles that the host has asked for, less those that have failed.
     bundles: BTreeSet<u32>,
     /// The last to be committed.
     current: Option<Loadout>,
-    /// `current` is the goal and is whole, so players may start.
+    /// `current` is whole and nothing is about to replace it, so players may start.
     is_live: bool,
     goal: Option<Loadout>,
     /// What the goal needs.
@@ -103,6 +113,8 @@ pub(crate) struct Experiences {
     joined: u64,
     /// Players who may be ready to start, in the order in which they will.
     startable: VecDeque<PlayerId>,
+    /// The pawn whose camera mode each view was last given.
+    framed: BTreeMap<usize, u32>,
     /// The cookies that wait for "loaded", by tier.
     callbacks: [VecDeque<u64>; 3],
     replication: Replication,
@@ -130,6 +142,7 @@ impl Experiences {
             players: Arena::new(first_generation),
             joined: 0,
             startable: VecDeque::new(),
+            framed: BTreeMap::new(),
             callbacks: Default::default(),
             replication: Replication::default(),
             notices: Vec::new(),

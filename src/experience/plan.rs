@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::Role;
-use crate::pack::{Definitions, Entry, Kind};
+use crate::pack::{BUILT_IN_BUNDLES, Definitions, Entry, Kind};
 
 /// One thing that the host loads. Two experiences share it if it is equal in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,8 @@ pub(super) struct Feature {
     /// The places of the features that it uses, and whether each use is optional.
     pub uses: Vec<(usize, bool)>,
     pub used_by: Vec<(usize, bool)>,
+    /// How many of its uses, by the experience or by features, have not been given up.
+    pub demand: usize,
 }
 
 pub(super) struct Asset {
@@ -34,6 +36,8 @@ pub(super) struct Asset {
     pub is_required: bool,
     /// The places of the features that list it.
     pub owners: Vec<usize>,
+    /// The host's bundles that list it. A listing in one of these counts for neither of the above.
+    pub bundles: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -86,7 +90,9 @@ impl Plan {
         {
             for entry in definitions.all(definition) {
                 match entry {
-                    Entry::Asset { path, bundle } if loads(bundle) => plan.add_asset(path, owner),
+                    Entry::Asset { path, bundle } if loads(bundle) => {
+                        plan.add_asset(path, bundle, owner)
+                    }
                     Entry::Action { action } if owner.is_none() => {
                         let repeat =
                             *repeats.entry(action).and_modify(|seen| *seen += 1).or_default();
@@ -101,13 +107,37 @@ impl Plan {
         plan
     }
 
-    fn add_asset(&mut self, path: u32, owner: Option<usize>) {
+    fn add_asset(&mut self, path: u32, bundle: u32, owner: Option<usize>) {
         let place = *self.places.entry(Item::Asset(path)).or_insert(self.assets.len());
         if place == self.assets.len() {
-            self.assets.push(Asset { path, is_required: false, owners: Vec::new() });
+            self.assets.push(Asset {
+                path,
+                is_required: false,
+                owners: Vec::new(),
+                bundles: Vec::new(),
+            });
         }
-        self.assets[place].is_required |= owner.is_none();
-        self.assets[place].owners.extend(owner);
+        let asset = &mut self.assets[place];
+        if bundle as usize >= BUILT_IN_BUNDLES.len() {
+            asset.bundles.push(bundle);
+        } else {
+            asset.is_required |= owner.is_none();
+            asset.owners.extend(owner);
+        }
+    }
+
+    /// Takes away the demand for a feature, and so for those that only it wanted.
+    pub fn give_up(&mut self, place: usize) {
+        let was_wanted = std::mem::take(&mut self.features[place].demand) > 0;
+        let mut unwanted = Vec::from_iter(was_wanted.then_some(place));
+        while let Some(user) = unwanted.pop() {
+            for index in 0..self.features[user].uses.len() {
+                let (used, _) = self.features[user].uses[index];
+                let demand = &mut self.features[used].demand;
+                unwanted.extend((*demand == 1).then_some(used));
+                *demand = demand.saturating_sub(1);
+            }
+        }
     }
 
     /// Walks depth first on its own stack, since a chain of features can be as long as the project.
@@ -133,6 +163,7 @@ impl Plan {
             }
             if let Some(place) = self.places.get(&Item::Feature(root)) {
                 self.features[*place].is_required |= !optional;
+                self.features[*place].demand += 1;
             }
         }
         for place in (0..self.features.len()).rev() {
@@ -147,9 +178,17 @@ impl Plan {
         let place = self.features.len();
         let placed = |(used, optional)| Some((*self.places.get(&Item::Feature(used))?, optional));
         let uses: Vec<_> = uses.into_iter().filter_map(placed).collect();
-        uses.iter()
-            .for_each(|(used, optional)| self.features[*used].used_by.push((place, *optional)));
+        for (used, optional) in &uses {
+            self.features[*used].used_by.push((place, *optional));
+            self.features[*used].demand += 1;
+        }
         self.places.insert(Item::Feature(number), place);
-        self.features.push(Feature { number, is_required: false, uses, used_by: Vec::new() });
+        self.features.push(Feature {
+            number,
+            is_required: false,
+            uses,
+            used_by: Vec::new(),
+            demand: 0,
+        });
     }
 }

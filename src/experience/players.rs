@@ -1,7 +1,8 @@
 //! Players: held until the experience has loaded, then started with their pawn data.
 
 use super::catalogue::Pawn;
-use super::requests::Work;
+use super::clients::{ClientState, Report};
+use super::requests::{Sole, Work};
 use super::{ExperienceEvent, Experiences, Notice};
 use crate::arena::Key;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,7 +27,8 @@ pub struct PlayerOptions<'a> {
 /// Where a player stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayerState {
-    /// Waiting for the experience to load, or for the host to poll.
+    /// Waiting for the experience to load, for the host to poll, or for it to answer a cancelled
+    /// request about them.
     Held,
     /// Waiting for their client to load.
     AwaitingClient,
@@ -46,6 +48,8 @@ pub enum PlayerState {
 pub struct PlayerInfo<'a> {
     /// Where they stand.
     pub state: PlayerState,
+    /// What their client has said, whether or not they have a pawn.
+    pub client: ClientState,
     /// Their pawn data. Until an experience has loaded, only their own can be known.
     pub pawn: Option<Pawn<'a>>,
 }
@@ -55,11 +59,11 @@ pub(super) struct Player {
     own_pawn: Option<u32>,
     /// Their own, else that of the current experience.
     pawn: Option<u32>,
-    pub view: Option<usize>,
-    /// The last epoch that their client has loaded, if they wait for one.
-    pub client_epoch: Option<u64>,
-    /// The number of the last message taken from their client.
-    pub last_heard: u64,
+    view: Option<usize>,
+    waits_for_client: bool,
+    pub report: Report,
+    /// No start of theirs has been answered in this experience, so the next is not a respawn.
+    is_arriving: bool,
     body: Body,
     is_queued: bool,
 }
@@ -74,8 +78,8 @@ enum Body {
 }
 
 impl Player {
-    pub fn is_settled(&self) -> bool {
-        matches!(self.body, Body::Started { .. } | Body::Failed)
+    pub fn needs_loading_screen(&self) -> bool {
+        self.view.is_some() && self.is_arriving
     }
 }
 
@@ -97,16 +101,16 @@ impl Experiences {
         options: &PlayerOptions<'_>,
         definitions: &Definitions<'_>,
     ) -> Result<PlayerId> {
-        let (own_pawn, client_epoch) =
-            (own_pawn(options.pawn, definitions)?, options.waits_for_client.then_some(0));
+        let own_pawn = own_pawn(options.pawn, definitions)?;
         self.joined += 1;
         let player = Player {
             joined: self.joined,
             own_pawn,
             pawn: None,
             view: options.view,
-            client_epoch,
-            last_heard: 0,
+            waits_for_client: options.waits_for_client,
+            report: Report::default(),
+            is_arriving: true,
             body: Body::None,
             is_queued: false,
         };
@@ -134,7 +138,7 @@ impl Experiences {
     }
 
     pub fn restart_player(&mut self, id: PlayerId, definitions: &Definitions<'_>) -> Result<()> {
-        self.player(id)?;
+        self.retry_client(id)?;
         self.take_body(id);
         self.review_player(id, definitions);
         Ok(())
@@ -146,7 +150,11 @@ impl Experiences {
         definitions: &'a Definitions<'a>,
     ) -> Result<PlayerInfo<'a>> {
         let player = self.players.get(id.0).ok_or_else(stale)?;
+        let client = self.client_state(player.report);
         let state = match player.body {
+            Body::None if player.waits_for_client && client == ClientState::Failed => {
+                PlayerState::Failed
+            }
             Body::None if self.is_live && !self.is_client_ready(player) => {
                 PlayerState::AwaitingClient
             }
@@ -156,7 +164,7 @@ impl Experiences {
             Body::Stopping => PlayerState::Stopping,
             Body::Failed => PlayerState::Failed,
         };
-        Ok(PlayerInfo { state, pawn: player.pawn.map(|pawn| Pawn::new(pawn, definitions)) })
+        Ok(PlayerInfo { state, client, pawn: player.pawn.map(|pawn| Pawn::new(pawn, definitions)) })
     }
 
     /// In the order in which they joined.
@@ -167,9 +175,7 @@ impl Experiences {
     }
 
     fn is_client_ready(&self, player: &Player) -> bool {
-        player.client_epoch.is_none_or(|loaded| {
-            self.current.as_ref().is_some_and(|current| current.epoch == loaded)
-        })
+        !player.waits_for_client || self.client_state(player.report) == ClientState::Ready
     }
 
     /// A new experience gives those who could not start another chance.
@@ -182,6 +188,9 @@ impl Experiences {
                 player.body = Body::None;
             }
             self.review_player(id, definitions);
+            if let Some(player) = self.players.get_mut(id.0).filter(|_| is_new) {
+                player.is_arriving = !matches!(player.body, Body::Started { .. });
+            }
         }
     }
 
@@ -223,7 +232,7 @@ impl Experiences {
                 Body::None
             }
             Body::Started { pawn, ticket } => {
-                self.requests.issue(Work::Player { id, pawn }, Some(ticket), false);
+                self.requests.issue(Work::Player { id, pawn }, Some(ticket));
                 Body::Stopping
             }
             Body::Stopping => Body::Stopping,
@@ -232,18 +241,23 @@ impl Experiences {
     }
 
     /// The request is made only as the host polls, so none can be waiting when a switch begins.
-    pub(super) fn start_next_player(&mut self) {
+    pub(super) fn start_next_player(&mut self, definitions: &Definitions<'_>) {
         while let Some(id) = self.startable.pop_front() {
             let is_ready =
-                self.players.get(id.0).is_some_and(|player| self.is_client_ready(player));
+                self.players.get(id.0).is_some_and(|player| self.is_client_ready(player))
+                    && !self.requests.is_unsettled(Sole::Player(id));
             let Some(player) = self.players.get_mut(id.0) else { continue };
             player.is_queued = false;
             if let (Body::None, Some(pawn), true) = (player.body, player.pawn, is_ready) {
                 player.body = Body::Starting {
                     pawn,
-                    ticket: self.requests.issue(Work::Player { id, pawn }, None, false),
+                    ticket: self.requests.issue(Work::Player { id, pawn }, None),
                 };
-                self.notices.extend(player.view.map(|view| Notice::Camera { view, pawn }));
+                let has_mode = |_: &usize| !Pawn::new(pawn, definitions).camera.is_empty();
+                if let Some(view) = player.view.filter(has_mode) {
+                    self.framed.insert(view, pawn);
+                    self.notices.push(Notice::Camera { view, pawn });
+                }
                 return;
             }
         }
@@ -257,6 +271,7 @@ impl Experiences {
         definitions: &Definitions<'_>,
     ) {
         let Some(player) = self.players.get_mut(id.0) else { return };
+        player.is_arriving &= !matches!(player.body, Body::Starting { .. });
         match player.body {
             Body::Starting { pawn, .. } if has_succeeded => {
                 player.body = Body::Started { pawn, ticket }
@@ -269,26 +284,6 @@ impl Experiences {
                 player.body = Body::None;
                 self.review_player(id, definitions);
             }
-        }
-    }
-
-    /// A client that has failed is not waited for; one that then succeeds is started after all.
-    pub(super) fn hear_client(
-        &mut self,
-        id: PlayerId,
-        has_loaded: bool,
-        definitions: &Definitions<'_>,
-    ) {
-        let Some(player) = self.players.get_mut(id.0) else { return };
-        match (player.body, has_loaded) {
-            (Body::Failed, true) => player.body = Body::None,
-            (Body::None, false) if player.client_epoch.is_some() => player.body = Body::Failed,
-            _ => {}
-        }
-        if has_loaded {
-            self.review_player(id, definitions);
-        } else {
-            self.tell(ExperienceEvent::PlayerFailed(id));
         }
     }
 }

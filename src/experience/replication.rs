@@ -2,8 +2,8 @@
 //! and replaces all before it, so any may be lost, repeated or sent to a late joiner.
 
 use super::choice::{Choice, Origin, Role};
+use super::loader::Loadout;
 use super::message::{Message, Saying};
-use super::players::PlayerId;
 use super::{ExperienceEvent, Experiences};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pack::{Definitions, Kind};
@@ -13,21 +13,56 @@ use crate::pack::{Definitions, Kind};
 pub enum Received {
     /// It was acted on.
     Applied,
-    /// It was stale or a repeat.
+    /// It was empty, stale or a repeat.
     Ignored,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Standing {
+    saying: Saying,
+    epoch: u64,
+    /// On a client: the number of the server's message that this answers.
+    answers: Option<u64>,
+}
+
+/// The last message that a client took from its server.
+#[derive(Default)]
+struct Heard {
+    number: u64,
+    epoch: u64,
+    choice: Option<Choice>,
 }
 
 #[derive(Default)]
 pub(super) struct Replication {
-    /// What this side's message says, and its number.
-    said: Option<(Saying, u64)>,
-    number: u64,
-    /// On a client: the number and epoch of the last message taken from the server.
-    heard: Option<(u64, u64)>,
-    pub failed_epoch: Option<u64>,
+    /// What this side's message says.
+    said: Option<Standing>,
+    /// How many times that has changed.
+    pub number: u64,
+    heard: Option<Heard>,
+    /// The client could not do what it last heard.
+    pub has_failed: bool,
+    /// The number that the client had last heard when it unloaded.
+    left_at: Option<u64>,
 }
 
-fn mismatch(who: &str) -> Error {
+impl Replication {
+    /// Has the message said again under a new number, which it returns.
+    pub fn repeat(&mut self) -> u64 {
+        self.said = None;
+        self.number + 1
+    }
+
+    fn hear(&mut self, heard: Heard, has_failed: bool) {
+        (self.heard, self.has_failed) = (Some(heard), has_failed);
+    }
+}
+
+pub(super) fn misdirected(why: &str) -> Error {
+    Error::new(ErrorKind::WrongState, why.to_owned())
+}
+
+pub(super) fn mismatch(who: &str) -> Error {
     Error::new(
         ErrorKind::ContentMismatch,
         format!("the {who}'s experiences differ from this build's"),
@@ -35,21 +70,30 @@ fn mismatch(who: &str) -> Error {
 }
 
 impl Experiences {
-    fn standing(&self) -> Option<(Saying, u64)> {
+    pub(super) fn loadout_of(&self, epoch: u64) -> Option<&Loadout> {
+        self.goal.iter().chain(&self.current).find(|loadout| loadout.epoch == epoch)
+    }
+
+    fn standing(&self) -> Option<Standing> {
         let current = self.current.as_ref().map(|current| current.epoch);
         if self.role == Role::Client {
-            let (_, epoch) = self.replication.heard?;
-            let failed =
-                (self.replication.failed_epoch == Some(epoch)).then_some((Saying::Failed, epoch));
-            return failed.or(current.map(|current| (Saying::Ready, current)));
+            let (saying, epoch, answers) = match &self.replication.heard {
+                None => (Saying::Left, 0, self.replication.left_at?),
+                Some(heard) if self.replication.has_failed => {
+                    (Saying::Failed, heard.epoch, heard.number)
+                }
+                Some(heard) => (Saying::Ready, current.filter(|_| self.is_live)?, heard.number),
+            };
+            return Some(Standing { saying, epoch, answers: Some(answers) });
         }
-        Some(match &self.goal {
+        let (saying, epoch) = match &self.goal {
             Some(goal) if current == Some(goal.epoch) => (Saying::Committed, goal.epoch),
             Some(goal) => (Saying::Preparing, goal.epoch),
             None if self.last_epoch == 0 => return None,
             None if self.keeps_content => (Saying::WorldEnded, 0),
             None => (Saying::Unloaded, 0),
-        })
+        };
+        Some(Standing { saying, epoch, answers: None })
     }
 
     /// Call after any change, to tell the host if there is something new to send.
@@ -64,12 +108,16 @@ impl Experiences {
 
     /// Empty while there is nothing to say.
     pub fn message(&self, definitions: &Definitions<'_>) -> Vec<u8> {
-        let Some((saying, epoch)) = self.replication.said else { return Vec::new() };
-        let choice =
-            self.goal.as_ref().filter(|_| self.role != Role::Client).map(|goal| &goal.choice);
+        let Some(Standing { saying, epoch, answers }) = self.replication.said else {
+            return Vec::new();
+        };
+        let choice = match saying {
+            Saying::Failed => self.replication.heard.as_ref().and_then(|it| it.choice.as_ref()),
+            _ => self.loadout_of(epoch).map(|loadout| &loadout.choice),
+        };
         let message = Message {
             saying,
-            number: self.replication.number,
+            number: answers.unwrap_or(self.replication.number),
             epoch,
             content_hash: definitions.content_hash,
             experience: choice.map_or("", |choice| definitions.name(choice.experience)),
@@ -79,8 +127,19 @@ impl Experiences {
     }
 
     /// So that the next server, whose numbers start again, is heard.
-    pub fn forget_server(&mut self) {
-        self.replication.heard = None;
+    pub(super) fn forget_server(&mut self) {
+        if let Some(heard) = self.replication.heard.take() {
+            self.replication.left_at = Some(heard.number);
+        }
+    }
+
+    /// Fails, and tells the server, over a message that this build cannot follow.
+    fn refuse(&mut self, heard: Heard, error: Error) -> Error {
+        self.replication.hear(heard, true);
+        if self.failure.as_deref() != Some(error.message()) {
+            self.report_failure(error.message().to_owned());
+        }
+        error
     }
 
     pub fn receive_from_server(
@@ -88,21 +147,32 @@ impl Experiences {
         bytes: &[u8],
         definitions: &Definitions<'_>,
     ) -> Result<Received> {
-        let Message { saying, number, epoch, content_hash, experience, overrides } =
-            Message::decode(bytes)?;
-        if self.role != Role::Client || matches!(saying, Saying::Ready | Saying::Failed) {
-            return Err(Error::new(
-                ErrorKind::WrongState,
-                "only a client takes a server's message, and this is not both",
+        if self.role != Role::Client {
+            return Err(misdirected(
+                "this stage is not a client, and only a client takes a server's message",
             ));
-        } else if self.replication.heard.is_some_and(|(heard, _)| number <= heard) {
+        } else if bytes.is_empty() {
+            return Ok(Received::Ignored);
+        }
+        let message = match Message::decode(bytes) {
+            Err(error) if error.kind() == ErrorKind::ContentMismatch => {
+                return Err(self.refuse(Heard::default(), error));
+            }
+            decoded => decoded?,
+        };
+        let Message { saying, number, epoch, content_hash, experience, .. } = message;
+        if saying.is_from_client() {
+            return Err(misdirected("the message is a client's, and not a server's"));
+        } else if self.loadout_of(epoch).is_some_and(|it| !message.names(&it.choice, definitions)) {
+            return Err(misdirected(
+                "the message is from another server: unload before joining it",
+            ));
+        } else if self.replication.heard.as_ref().is_some_and(|heard| number <= heard.number) {
             return Ok(Received::Ignored);
         } else if content_hash != definitions.content_hash {
-            (self.replication.heard, self.replication.failed_epoch) =
-                (Some((number, epoch)), Some(epoch));
-            self.report_failure(mismatch("server").message().to_owned());
-            return Err(mismatch("server"));
+            return Err(self.refuse(Heard { number, epoch, choice: None }, mismatch("server")));
         }
+        let overrides = message.overrides;
         let choice = matches!(saying, Saying::Preparing | Saying::Committed).then(|| {
             let experience = definitions.find(Kind::Experience, experience).ok()?;
             let settings = definitions.settings(experience).rows;
@@ -118,36 +188,11 @@ impl Experiences {
             )
         };
         let choice = choice.map(|choice| choice.ok_or_else(damaged)).transpose()?;
-        (self.replication.heard, self.replication.failed_epoch) = (Some((number, epoch)), None);
+        self.replication.hear(Heard { number, epoch, choice: choice.clone() }, false);
         match choice {
             Some(choice) => self.head_for(choice, epoch, saying == Saying::Preparing, definitions),
             None => self.unload(saying == Saying::WorldEnded, definitions),
         }
         Ok(Received::Applied)
-    }
-
-    pub fn receive_from_client(
-        &mut self,
-        id: PlayerId,
-        bytes: &[u8],
-        definitions: &Definitions<'_>,
-    ) -> Result<Received> {
-        let Message { saying, number, epoch, content_hash, .. } = Message::decode(bytes)?;
-        if self.role == Role::Client || !matches!(saying, Saying::Ready | Saying::Failed) {
-            return Err(Error::new(
-                ErrorKind::WrongState,
-                "only a server takes a client's message, and this is not both",
-            ));
-        }
-        let is_wanted = self.goal.iter().chain(&self.current).any(|loadout| loadout.epoch == epoch);
-        let (is_alike, player) = (content_hash == definitions.content_hash, self.player(id)?);
-        if number <= player.last_heard || (is_alike && !is_wanted) {
-            return Ok(Received::Ignored);
-        }
-        let has_loaded = is_alike && saying == Saying::Ready;
-        player.last_heard = number;
-        player.client_epoch = player.client_epoch.map(|_| if has_loaded { epoch } else { 0 });
-        self.hear_client(id, has_loaded, definitions);
-        is_alike.then_some(Received::Applied).ok_or_else(|| mismatch("client"))
     }
 }

@@ -28,7 +28,7 @@ pub enum Tier {
     High,
     /// For most things.
     Normal,
-    /// For what needs the players, such as bots.
+    /// For what needs the players, such as bots. It waits while any is starting or stopping.
     Low,
 }
 
@@ -77,8 +77,53 @@ pub(super) enum Work {
     Player { id: PlayerId, pawn: u32 },
 }
 
+/// What the host can have only one of, so that two requests about it must never overlap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sole {
+    Item(Item),
+    Player(PlayerId),
+}
+
+impl Work {
+    fn sole(self) -> Option<Sole> {
+        match self {
+            Self::Item(Item::Asset(_)) => None,
+            Self::Item(item) => Some(Sole::Item(item)),
+            Self::Player { id, .. } => Some(Sole::Player(id)),
+        }
+    }
+}
+
+/// Counts of the open requests that have not been abandoned.
+#[derive(Default)]
+pub(super) struct Awaited {
+    /// Those that make up the present leg.
+    pub items: usize,
+    /// Pawns that are going, and undos of late work. Only releasing what they may use waits for them.
+    pub departures: usize,
+    /// Pawns that are coming or going.
+    pub players: usize,
+}
+
+impl Awaited {
+    fn count(&mut self, open: &Open, change: isize) {
+        let is_player = matches!(open.work, Work::Player { .. });
+        for (count, applies) in [
+            (&mut self.items, !is_player && !open.is_late),
+            (&mut self.departures, open.is_late || (is_player && open.undoes.is_some())),
+            (&mut self.players, is_player && !open.is_late),
+        ] {
+            if applies && !open.is_abandoned() {
+                *count = count.wrapping_add_signed(change);
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// Kept from the host until an abandoned request about the same thing is over.
+    Deferred,
     Queued,
     Taken,
     Abandoned,
@@ -92,6 +137,7 @@ pub(super) struct Open {
     pub is_late: bool,
     stage: Stage,
     since: Nanos,
+    deadline: Option<Nanos>,
 }
 
 impl Open {
@@ -99,9 +145,8 @@ impl Open {
         self.stage == Stage::Abandoned
     }
 
-    /// Loading never waits for a player to spawn, nor for what it has given up on.
-    fn blocks(&self) -> bool {
-        !self.is_abandoned() && (self.undoes.is_some() || matches!(self.work, Work::Item(_)))
+    pub fn is_taken(&self) -> bool {
+        matches!(self.stage, Stage::Taken | Stage::Abandoned)
     }
 
     fn present<'a>(&self, ticket: Ticket, definitions: &'a Definitions<'a>) -> Request<'a> {
@@ -124,8 +169,9 @@ pub(super) struct Requests {
     deadlines: Queue<(Nanos, Ticket)>,
     /// How long the host may take over one, on the real clock.
     pub timeout: Option<Nanos>,
-    /// How many the present leg must wait for.
-    pub blocking: usize,
+    /// What has an abandoned request open, or the undo of one, with any request deferred behind it.
+    unsettled: HashMap<Sole, Option<Ticket>>,
+    pub awaited: Awaited,
     pub peak: usize,
     pub now: Now,
 }
@@ -138,48 +184,90 @@ impl Requests {
             queued: VecDeque::new(),
             deadlines: Queue::default(),
             timeout: None,
-            blocking: 0,
+            unsettled: HashMap::default(),
+            awaited: Awaited::default(),
             peak: 0,
             now: Now::default(),
         }
     }
 
-    pub fn issue(&mut self, work: Work, undoes: Option<Ticket>, is_late: bool) -> Ticket {
-        let (ticket, open) = (
-            self.tickets.next(),
-            Open { work, undoes, is_late, stage: Stage::Queued, since: self.now.on(Clock::Real) },
-        );
-        self.blocking += usize::from(open.blocks());
+    pub fn issue(&mut self, work: Work, undoes: Option<Ticket>) -> Ticket {
+        self.add(work, undoes, false)
+    }
+
+    fn add(&mut self, work: Work, undoes: Option<Ticket>, is_late: bool) -> Ticket {
+        let (ticket, since) = (self.tickets.next(), self.now.on(Clock::Real));
+        let behind = work.sole().filter(|_| !is_late).and_then(|it| self.unsettled.get_mut(&it));
+        let stage = match behind {
+            Some(deferred) => {
+                *deferred = Some(ticket);
+                Stage::Deferred
+            }
+            None => {
+                self.queued.push_back(ticket);
+                Stage::Queued
+            }
+        };
+        let open = Open { work, undoes, is_late, stage, since, deadline: None };
+        self.awaited.count(&open, 1);
         self.open.insert(ticket, open);
-        self.queued.push_back(ticket);
         self.peak = self.peak.max(self.open.len());
+        // What it waits for may never be answered.
+        if stage == Stage::Deferred {
+            self.start_timeout(ticket);
+        }
         ticket
+    }
+
+    fn start_timeout(&mut self, ticket: Ticket) {
+        let deadline = self.timeout.map(|timeout| self.now.after(Clock::Real, timeout));
+        self.open.entry(ticket).and_modify(|open| open.deadline = deadline);
+        if let Some(deadline) = deadline {
+            self.deadlines.push((deadline, ticket), |(_, ticket)| self.open.contains_key(ticket));
+        }
+    }
+
+    pub fn is_unsettled(&self, sole: Sole) -> bool {
+        self.unsettled.contains_key(&sole)
     }
 
     /// Hands the oldest request to the host, which starts its timeout.
     pub fn take<'a>(&mut self, definitions: &'a Definitions<'a>) -> Option<Request<'a>> {
         let ticket = self.queued.pop_front()?;
-        if let Some(timeout) = self.timeout {
-            self.deadlines.push((self.now.after(Clock::Real, timeout), ticket), |(_, ticket)| {
-                self.open.contains_key(ticket)
-            });
-        }
+        self.start_timeout(ticket);
         let open = self.open.get_mut(&ticket)?;
         open.stage = Stage::Taken;
         Some(open.present(ticket, definitions))
     }
 
-    /// Ends a request that the host has taken.
-    pub fn close(&mut self, ticket: Ticket) -> Option<Open> {
-        self.open.get(&ticket).filter(|open| open.stage != Stage::Queued)?;
-        self.open.remove(&ticket).inspect(|open| self.blocking -= usize::from(open.blocks()))
+    /// Ends a request that the host has taken. Work that succeeded too late is queued to be undone.
+    pub fn close(&mut self, ticket: Ticket, has_succeeded: bool) -> Option<Open> {
+        let open = *self.open.get(&ticket).filter(|open| open.is_taken())?;
+        self.remove(ticket);
+        if open.is_abandoned() && has_succeeded && open.undoes.is_none() {
+            self.add(open.work, Some(ticket), true);
+        } else if (open.is_abandoned() || open.is_late)
+            && let Some(next) = open.work.sole().and_then(|sole| self.unsettled.remove(&sole)?)
+            && let Some(deferred) = self.open.get_mut(&next)
+        {
+            (deferred.stage, deferred.deadline) = (Stage::Queued, None);
+            self.queued.push_back(next);
+        }
+        Some(open)
+    }
+
+    fn remove(&mut self, ticket: Ticket) -> Option<Open> {
+        self.open.remove(&ticket).inspect(|open| self.awaited.count(open, -1))
     }
 
     /// Stops waiting for a request that the host has taken. It still accepts one completion.
     pub fn abandon(&mut self, ticket: Ticket) -> Option<Open> {
         let open = self.open.get_mut(&ticket).filter(|open| open.stage == Stage::Taken)?;
-        self.blocking -= usize::from(open.blocks());
+        self.awaited.count(open, -1);
         open.stage = Stage::Abandoned;
+        if let Some(sole) = open.work.sole() {
+            self.unsettled.entry(sole).or_default();
+        }
         Some(*open)
     }
 
@@ -189,10 +277,9 @@ impl Requests {
         let is_unwanted = |open: &Open| {
             open.undoes.is_none() && matches!(open.work, Work::Item(item) if !wanted(item))
         };
-        self.blocking -= self
-            .open
-            .extract_if(|_, open| open.stage == Stage::Queued && is_unwanted(open))
-            .count();
+        for (_, open) in self.open.extract_if(|_, open| !open.is_taken() && is_unwanted(open)) {
+            self.awaited.count(&open, -1);
+        }
         self.queued.retain(|ticket| self.open.contains_key(ticket));
         let mut taken: Vec<_> = self
             .open
@@ -205,14 +292,19 @@ impl Requests {
         taken
     }
 
-    /// Abandons and returns the next request whose time is up.
+    /// Returns the next request whose time is up: abandoned if the host has it, and otherwise gone.
     #[inline]
     pub fn next_overdue(&mut self) -> Option<(Ticket, Open)> {
         loop {
-            let (_, ticket) =
+            let (at, ticket) =
                 self.deadlines.peek().filter(|(at, _)| self.now.has_reached(Clock::Real, *at))?;
             self.deadlines.pop();
-            if let Some(open) = self.abandon(ticket) {
+            let overdue = match self.open.get(&ticket).filter(|open| open.deadline == Some(at)) {
+                Some(open) if open.is_taken() => self.abandon(ticket),
+                Some(_) => self.remove(ticket),
+                None => None,
+            };
+            if let Some(open) = overdue {
                 return Some((ticket, open));
             }
         }
@@ -223,7 +315,7 @@ impl Requests {
         let describe = |(ticket, open): (&Ticket, &Open)| Pending {
             request: open.present(*ticket, definitions),
             age: time::seconds(self.now.on(Clock::Real) - open.since),
-            is_taken: open.stage != Stage::Queued,
+            is_taken: open.is_taken(),
             is_abandoned: open.is_abandoned(),
         };
         let mut pending: Vec<_> = self.open.iter().map(describe).collect();

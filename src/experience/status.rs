@@ -19,7 +19,8 @@ pub enum LoadState {
     ActivatingFeatures,
     /// Actions are running, or being undone for a switch.
     RunningActions,
-    /// Players may play. Bundles and the last experience's content may still be coming and going.
+    /// Players may play. Bundles, and content of the last experience or of a client's next, may still
+    /// be coming and going.
     Loaded,
     /// The experience is being undone, with none to follow it.
     Deactivating,
@@ -36,7 +37,7 @@ pub enum Wait {
     Server,
     /// The host has work to do; the state says which.
     Work,
-    /// A local player has no pawn yet.
+    /// A local player has had no pawn yet in this experience.
     Player,
 }
 
@@ -72,7 +73,8 @@ pub struct Status<'a> {
     pub incoming: Option<&'a str>,
     /// Where the newer of those came from.
     pub origin: Option<Origin>,
-    /// Why to show a loading screen, if at all. Never on a dedicated server or after a failure.
+    /// Why to show a loading screen, if at all. Never on a dedicated server, or after a failure that
+    /// leaves no experience.
     pub loading_screen: Option<Wait>,
     /// From 0 to 1, by the count of requests.
     pub progress: f64,
@@ -95,10 +97,10 @@ impl Experiences {
 
     pub fn status<'a>(&'a self, definitions: &Definitions<'a>) -> Status<'a> {
         let state = self.state();
-        let lacks_pawn =
-            || self.players.iter().any(|(_, player)| player.view.is_some() && !player.is_settled());
+        let lacks_pawn = || self.players.iter().any(|(_, player)| player.needs_loading_screen());
         let loading_screen = match (state, self.role) {
             (_, Role::Server) | (LoadState::Failed, _) => None,
+            (LoadState::Deactivating, _) if self.failure.is_some() => None,
             (LoadState::Loaded, _) => lacks_pawn().then_some(Wait::Player),
             (LoadState::Unloaded, Role::Client) => Some(Wait::Server),
             (LoadState::Unloaded, _) => Some(Wait::Assignment),
@@ -148,12 +150,11 @@ impl Experiences {
         self.current.as_ref().map(|current| current.choice.experience)
     }
 
-    pub fn settings<'a>(
-        &'a self,
+    pub fn settings(
+        &self,
         which: Which,
-        definitions: &Definitions<'a>,
-    ) -> Result<impl ExactSizeIterator<Item = (&'a str, Value<&'a str>)> + use<'a>> {
-        Ok(self.loadout(which)?.choice.settings(definitions))
+    ) -> Result<impl ExactSizeIterator<Item = (&str, Value<&str>)>> {
+        Ok(self.loadout(which)?.settings.iter().map(|(name, value)| (&**name, value.borrowed())))
     }
 
     pub fn feature_state(&self, id: &str, definitions: &Definitions<'_>) -> Result<FeatureState> {

@@ -32,10 +32,11 @@ impl Experiences {
     pub fn poll<'a>(&mut self, definitions: &'a Definitions<'a>) -> Option<Task<'a>> {
         let mut request = self.requests.take(definitions);
         if request.is_none() && self.is_live && self.callbacks[Tier::High as usize].is_empty() {
-            self.start_next_player();
+            self.start_next_player(definitions);
             request = self.requests.take(definitions);
         }
-        let mut callbacks = self.callbacks.iter_mut().filter(|_| self.is_live);
+        let last = if self.requests.awaited.players == 0 { Tier::Low } else { Tier::Normal };
+        let mut callbacks = self.callbacks[..=last as usize].iter_mut().filter(|_| self.is_live);
         request
             .map(Task::Request)
             .or_else(|| callbacks.find_map(|tier| tier.pop_front()).map(Task::Loaded))
@@ -49,12 +50,16 @@ impl Experiences {
     ) -> Result<()> {
         let open = self
             .requests
-            .close(ticket)
+            .close(ticket, answer.is_ok())
             .ok_or_else(|| Error::new(ErrorKind::Stale, "no request is waiting for this ticket"))?;
         if !open.is_abandoned() {
             self.conclude(ticket, open, answer, definitions);
-        } else if answer.is_ok() && open.undoes.is_none() {
-            self.requests.issue(open.work, Some(ticket), true);
+        }
+        // Their next start may have been waiting for this answer.
+        if let Work::Player { id, .. } = open.work
+            && (open.is_abandoned() || open.is_late)
+        {
+            self.review_player(id, definitions);
         }
         Ok(())
     }
@@ -98,9 +103,11 @@ impl Experiences {
         definitions: &Definitions<'_>,
     ) {
         let Some(&place) = self.plan.places.get(&item) else { return };
+        let mut bundles = Vec::new();
         let (lost, is_required, what, name) = match item {
             Item::Asset(path) => {
                 let asset = &self.plan.assets[place];
+                bundles.clone_from(&asset.bundles);
                 (
                     asset.owners.clone(),
                     asset.is_required,
@@ -115,7 +122,7 @@ impl Experiences {
                 (Vec::new(), true, "run the action", Action::new(number, definitions).kind())
             }
         };
-        // An optional feature that is already running is not pulled out for want of a new bundle.
+        // An optional feature that is already running cannot be skipped.
         let matters =
             |place: &usize| self.plan.features[*place].is_required || self.is_held(*place);
         if is_required || lost.iter().any(matters) {
@@ -127,8 +134,16 @@ impl Experiences {
             return self.fail(format!("could not {what} `{name}`: {why}"), definitions);
         }
         self.progress.0 += 1;
-        self.tell(ExperienceEvent::OptionalFailed(ticket));
-        self.skip(lost);
+        if !lost.is_empty() {
+            self.tell(ExperienceEvent::OptionalFailed(ticket));
+            self.skip(lost);
+        }
+        if !bundles.is_empty() {
+            self.bundles.retain(|bundle| !bundles.contains(bundle));
+            self.tell(ExperienceEvent::BundleDropped(ticket));
+            self.replan(definitions);
+            self.cancel_unplanned();
+        }
     }
 
     /// Gives up optional features, and those that cannot do without them.
@@ -143,6 +158,7 @@ impl Experiences {
                 skipped.push(place);
             }
         }
+        skipped.iter().for_each(|place| self.plan.give_up(*place));
         skipped.into_iter().for_each(|place| self.activate_above(place));
     }
 
@@ -160,12 +176,12 @@ impl Experiences {
     }
 
     fn ask_for(&mut self, item: Item) {
-        self.requests.issue(Work::Item(item), None, false);
+        self.requests.issue(Work::Item(item), None);
     }
 
     fn undo(&mut self, item: Item) {
         if let Some(ticket) = self.held.remove(&item) {
-            self.requests.issue(Work::Item(item), Some(ticket), false);
+            self.requests.issue(Work::Item(item), Some(ticket));
         }
     }
 
@@ -180,9 +196,19 @@ impl Experiences {
         found.into_iter().map(|(item, _)| *item).collect()
     }
 
+    /// Pawns and late work go before what they may use, but hold up nothing else.
+    fn must_wait(&self) -> bool {
+        let releases = match &self.leg {
+            Leg::UndoingActions(left) => self.current.is_none() && !left.is_empty(),
+            Leg::StoppingPlayers | Leg::Deactivating(_) => true,
+            _ => self.goal.is_none(),
+        };
+        self.requests.awaited.items > 0 || (releases && self.requests.awaited.departures > 0)
+    }
+
     /// Goes from leg to leg until there is something to wait for.
     pub(super) fn advance(&mut self, definitions: &Definitions<'_>) {
-        while self.requests.blocking == 0 {
+        while !self.must_wait() {
             match &mut self.leg {
                 Leg::Settling => self.load_assets(),
                 Leg::LoadingAssets => self.activate_features(),
@@ -258,7 +284,7 @@ impl Experiences {
     }
 
     fn activate(&mut self, feature: usize) {
-        if !self.is_settled(feature) {
+        if !self.is_settled(feature) && self.plan.features[feature].demand > 0 {
             self.ask_for(Item::Feature(self.plan.features[feature].number));
         }
     }

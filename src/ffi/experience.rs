@@ -44,14 +44,16 @@ pub const CUE_LOAD_LOADING_ASSETS: u32 = 1;
 pub const CUE_LOAD_ACTIVATING_FEATURES: u32 = 2;
 /// Actions are running, or being undone for a switch.
 pub const CUE_LOAD_RUNNING_ACTIONS: u32 = 3;
-/// Players may play. Bundles and the last experience's content may still be coming and going.
+/// Players may play. Bundles, and content of the last experience or of a client's next, may still be
+/// coming and going.
 pub const CUE_LOAD_LOADED: u32 = 4;
 /// The experience is being undone, with none to follow it.
 pub const CUE_LOAD_DEACTIVATING: u32 = 5;
 /// There is no experience, because the last attempt failed.
 pub const CUE_LOAD_FAILED: u32 = 6;
 
-/// Show no loading screen. It is always so on a dedicated server and after a failure.
+/// Show no loading screen. It is always so on a dedicated server, and after a failure that leaves no
+/// experience.
 pub const CUE_WAIT_NONE: u32 = 0;
 /// No experience has been chosen yet.
 pub const CUE_WAIT_ASSIGNMENT: u32 = 1;
@@ -59,7 +61,7 @@ pub const CUE_WAIT_ASSIGNMENT: u32 = 1;
 pub const CUE_WAIT_SERVER: u32 = 2;
 /// The host has work to do; the state says which.
 pub const CUE_WAIT_WORK: u32 = 3;
-/// A local player has no pawn yet.
+/// A local player has had no pawn yet in this experience. A respawn does not count.
 pub const CUE_WAIT_PLAYER: u32 = 4;
 
 /// No experience.
@@ -184,7 +186,8 @@ pub extern "C" fn cue_experience_assign(stage: CueStage, flags: u32) -> CueResul
 }
 
 /// Loads, or switches to, an experience by its id. `options`, such as "?nightLength=60", override its
-/// settings and may be empty.
+/// settings and may be empty; one that names no setting gives CUE_ERR_NOT_FOUND. Asking for what is
+/// already loaded, with the same settings, does nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_experience_load(
     stage: CueStage,
@@ -198,17 +201,16 @@ pub unsafe extern "C" fn cue_experience_load(
     })
 }
 
-/// Gives up a load or a switch, going back to the experience before it if there was one.
+/// Gives up a load or a switch, going back to the experience before it if there was one. On a client
+/// it gives CUE_ERR_WRONG_STATE.
 #[unsafe(no_mangle)]
 pub extern "C" fn cue_experience_cancel(stage: CueStage) -> CueResult {
-    STAGES.call(stage.id, |held, _| {
-        held.stage.cancel_experience();
-        Ok(())
-    })
+    STAGES.call(stage.id, |held, _| Ok(held.stage.cancel_experience()?))
 }
 
-/// Undoes the experience, from any state. A client also forgets its server. `flags` is 0 or
-/// CUE_UNLOAD_WORLD_ONLY. Destroying a stage asks for nothing, so unload and poll first.
+/// Undoes the experience, from any state, and drops the cookies that wait for "loaded". A client also
+/// forgets its server, and has a message to say so. `flags` is 0 or CUE_UNLOAD_WORLD_ONLY. Destroying
+/// a stage asks for nothing, so unload first, and poll until cue_request_pending is empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn cue_experience_unload(stage: CueStage, flags: u32) -> CueResult {
     STAGES.call(stage.id, |held, _| {
@@ -219,7 +221,7 @@ pub extern "C" fn cue_experience_unload(stage: CueStage, flags: u32) -> CueResul
 }
 
 /// Loads (`wanted` 1) or unloads (0) the assets of a bundle other than `client` and `server`, now and
-/// from now on.
+/// from now on. If one of them fails, CUE_EVENT_BUNDLE_DROPPED comes and nothing else is lost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_experience_set_bundle(
     stage: CueStage,
@@ -230,6 +232,21 @@ pub unsafe extern "C" fn cue_experience_set_bundle(
         // SAFETY: the pointer contract.
         let name = unsafe { name.read() }?;
         Ok(held.stage.set_bundle(name, wanted != 0)?)
+    })
+}
+
+/// Gives 1 if a bundle has been asked for and has not been dropped since, and otherwise 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cue_experience_bundle(
+    stage: CueStage,
+    name: CueStr,
+    out_wanted: *mut u32,
+) -> CueResult {
+    STAGES.call(stage.id, |held, _| {
+        // SAFETY: the pointer contract.
+        let (name, out) = unsafe { (name.read()?, output(out_wanted)?) };
+        out.write(held.stage.is_bundle_wanted(name)?.into());
+        Ok(())
     })
 }
 

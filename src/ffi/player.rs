@@ -6,7 +6,7 @@ use super::pointers::{check_flags, descriptor, inputs, list, output};
 use super::result::{CueResult, Outcome};
 use super::stage::{CueStage, Held, STAGES};
 use super::text::{self, CueStr};
-use crate::{PlayerId, PlayerOptions, PlayerState};
+use crate::{ClientState, PlayerId, PlayerOptions, PlayerState};
 
 /// One player. It belongs to its stage.
 #[repr(C)]
@@ -35,7 +35,8 @@ pub struct CuePlayerDesc {
     pub flags: u32,
 }
 
-/// Waiting for the experience to load, or for the host to poll.
+/// Waiting for the experience to load, for the host to poll, or for it to answer a cancelled request
+/// about them.
 pub const CUE_PLAYER_HELD: u32 = 0;
 /// Waiting for their client to load.
 pub const CUE_PLAYER_AWAITING_CLIENT: u32 = 1;
@@ -48,6 +49,13 @@ pub const CUE_PLAYER_STOPPING: u32 = 4;
 /// The host could not start them, or their client could not load.
 pub const CUE_PLAYER_FAILED: u32 = 5;
 
+/// Their client has said nothing about this experience, or that it has unloaded.
+pub const CUE_CLIENT_UNKNOWN: u32 = 0;
+/// It has loaded the current experience.
+pub const CUE_CLIENT_READY: u32 = 1;
+/// It could not load the current or the incoming experience, or has other content.
+pub const CUE_CLIENT_FAILED: u32 = 2;
+
 /// What is known of a player.
 #[repr(C)]
 pub struct CuePlayerInfo {
@@ -55,6 +63,8 @@ pub struct CuePlayerInfo {
     pub pawn: *const CuePawn,
     /// A CUE_PLAYER_ constant.
     pub state: u32,
+    /// A CUE_CLIENT_ constant, whether or not they have a pawn.
+    pub client: u32,
 }
 
 impl CuePlayer {
@@ -106,7 +116,8 @@ pub unsafe extern "C" fn cue_player_set_pawn(player: CuePlayer, pawn: CueStr) ->
     player.call(|held, id| Ok(held.stage.set_player_pawn(id, unsafe { pawn.read() }?)?))
 }
 
-/// Stops a player and starts them again: to respawn, or to retry one who failed.
+/// Stops a player and starts them again: to respawn, or to retry one who failed. If it was their
+/// client that failed, CUE_EVENT_EXPERIENCE_MESSAGE comes, and the client tries again on that message.
 #[unsafe(no_mangle)]
 pub extern "C" fn cue_player_restart(player: CuePlayer) -> CueResult {
     player.call(|held, id| Ok(held.stage.restart_player(id)?))
@@ -129,6 +140,11 @@ pub unsafe extern "C" fn cue_player_info(player: CuePlayer, out: *mut CuePlayerI
         unsafe { output(out) }?.write(CuePlayerInfo {
             pawn: info.pawn.map_or(std::ptr::null(), |pawn| definitions.pawn(pawn)),
             state,
+            client: match info.client {
+                ClientState::Unknown => CUE_CLIENT_UNKNOWN,
+                ClientState::Ready => CUE_CLIENT_READY,
+                ClientState::Failed => CUE_CLIENT_FAILED,
+            },
         });
         Ok(())
     })
@@ -167,7 +183,7 @@ pub unsafe extern "C" fn cue_experience_message(
     })
 }
 
-/// On a client, takes in the server's message. A stale or repeated one gives CUE_OK and is ignored.
+/// On a client, takes in the server's message. An empty, stale or repeated one gives CUE_OK and is ignored.
 /// CUE_ERR_CONTENT_MISMATCH also fails the load, and leaves a message that tells the server so.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_experience_receive(
@@ -181,8 +197,8 @@ pub unsafe extern "C" fn cue_experience_receive(
     })
 }
 
-/// On a server, takes in the message of a player's client. A stale or repeated one gives CUE_OK and
-/// is ignored. CUE_ERR_CONTENT_MISMATCH also queues CUE_EVENT_PLAYER_FAILED.
+/// On a server, takes in the message of a player's client. An empty, stale or repeated one gives
+/// CUE_OK and is ignored. CUE_ERR_CONTENT_MISMATCH also queues CUE_EVENT_PLAYER_FAILED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cue_player_receive(
     player: CuePlayer,

@@ -37,7 +37,7 @@ pub const CUE_REQUEST_LOADED: u32 = 9;
 pub const CUE_TIER_NORMAL: u32 = 0;
 /// Before players start: for what they need, such as teams.
 pub const CUE_TIER_HIGH: u32 = 1;
-/// Last: for what needs the players, such as bots.
+/// Last: for what needs the players, such as bots. It waits while any is starting or stopping.
 pub const CUE_TIER_LOW: u32 = 2;
 
 /// One piece of work for the host. What it points to lasts until the stage is destroyed.
@@ -140,7 +140,8 @@ pub unsafe extern "C" fn cue_request_poll(stage: CueStage, out: *mut CueRequest)
 }
 
 /// Says that a request has been done: at once or much later, and in any order. If it had been
-/// cancelled or had timed out, you are then asked to undo it.
+/// cancelled or had timed out, you are then asked to undo it. Until such a request is answered, the
+/// same feature, action or player is not asked for again.
 #[unsafe(no_mangle)]
 pub extern "C" fn cue_request_complete(ticket: CueTicket) -> CueResult {
     STAGES.call_on_part(ticket.id, Kind::Ticket, |held, handle| {
@@ -188,6 +189,7 @@ pub unsafe extern "C" fn cue_request_pending(
 
 /// Has cue_request_poll give back `cookie` once an experience is loaded, which may be now. `tier` is
 /// a CUE_TIER_ constant; within a tier, cookies come back in the order in which they were given.
+/// Unloading drops them. One given during a switch comes back with whichever experience that ends in.
 #[unsafe(no_mangle)]
 pub extern "C" fn cue_experience_when_loaded(stage: CueStage, tier: u32, cookie: u64) -> CueResult {
     let code = |tier| match tier {

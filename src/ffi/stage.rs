@@ -52,11 +52,12 @@ pub const CUE_EVENT_CAMERA_RESUMED: u32 = 5;
 pub const CUE_EVENT_CAMERA_ENDED: u32 = 6;
 /// A new experience has been committed.
 pub const CUE_EVENT_EXPERIENCE_LOADED: u32 = 7;
-/// A load, a switch or a change of bundles has failed. cue_experience_failure says why.
+/// A load or a switch has failed. cue_experience_failure says why.
 pub const CUE_EVENT_EXPERIENCE_FAILED: u32 = 8;
 /// After a failed or cancelled switch, the old experience is whole again.
 pub const CUE_EVENT_EXPERIENCE_RESTORED: u32 = 9;
-/// There is no experience any more, and its undoing has finished.
+/// There is no experience any more, and all that had been done is undone. Cancelled requests may
+/// still be open: before destroying the stage, wait until cue_request_pending is empty.
 pub const CUE_EVENT_EXPERIENCE_UNLOADED: u32 = 10;
 /// cue_experience_message has something new to send.
 pub const CUE_EVENT_EXPERIENCE_MESSAGE: u32 = 11;
@@ -70,6 +71,9 @@ pub const CUE_EVENT_UNDO_FAILED: u32 = 14;
 pub const CUE_EVENT_PLAYER_FAILED: u32 = 15;
 /// The experience that owned `runner` has ended, and the runner's conversation with it.
 pub const CUE_EVENT_OWNER_ENDED: u32 = 16;
+/// The request `ticket` failed or timed out, so each bundle that lists its asset is no longer wanted.
+/// The experience goes on without them.
+pub const CUE_EVENT_BUNDLE_DROPPED: u32 = 17;
 
 /// Something that happened without the host's asking. Fields that its kind does not name are zero.
 /// Pass over kinds that you do not know.
@@ -161,6 +165,9 @@ pub unsafe extern "C" fn cue_stage_poll(stage: CueStage, out: *mut CueEvent) -> 
                     ExperienceEvent::Message => (CUE_EVENT_EXPERIENCE_MESSAGE, None, None),
                     ExperienceEvent::OptionalFailed(ticket) => {
                         (CUE_EVENT_OPTIONAL_FAILED, Some(ticket), None)
+                    }
+                    ExperienceEvent::BundleDropped(ticket) => {
+                        (CUE_EVENT_BUNDLE_DROPPED, Some(ticket), None)
                     }
                     ExperienceEvent::Cancelled(ticket) => {
                         (CUE_EVENT_REQUEST_CANCELLED, Some(ticket), None)

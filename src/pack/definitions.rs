@@ -192,11 +192,22 @@ impl<'a> Definitions<'a> {
         })
     }
 
+    /// Only one tile can be the default, so its children are not.
+    pub fn is_default_tile(&self, definition: u32) -> bool {
+        self.own(definition).any(|entry| {
+            matches!(entry, Entry::Attribute { name: "default", value } if Type::Bool.parse(value) == Some(Value::Bool(true)))
+        })
+    }
+
+    /// An empty attribute in a link's place clears the one that would be inherited.
     pub fn link(&self, definition: u32, kind: Kind) -> Option<u32> {
         self.nearest(definition, |entry| match entry {
-            Entry::Link { definition } if self.kind(definition) == Some(kind) => Some(definition),
+            Entry::Link { definition } if self.kind(definition) == Some(kind) => {
+                Some(Some(definition))
+            }
+            Entry::Attribute { name, .. } if name == kind.name() => Some(None),
             _ => None,
-        })
+        })?
     }
 
     /// Attributes and links come before a definition's lists, which may be long.

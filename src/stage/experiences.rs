@@ -51,32 +51,38 @@ impl Stage {
     }
 
     /// Loads, or switches to, an experience by its id. `options` such as `?nightLength=60` override
-    /// its settings.
+    /// its settings, and each must name one. Asking for what is already loaded, with the same
+    /// settings, does nothing.
     pub fn load_experience(&mut self, id: &str, options: &str) -> Result<()> {
         self.change(|experiences, definitions| experiences.load(id, options, definitions))
     }
 
     /// Gives up a load or a switch, going back to the experience before it if there was one.
-    pub fn cancel_experience(&mut self) {
-        self.change(Experiences::cancel);
+    /// A client cannot: it follows its server.
+    pub fn cancel_experience(&mut self) -> Result<()> {
+        self.change(Experiences::cancel)
     }
 
-    /// Undoes everything, from any state. A client also forgets its server.
+    /// Undoes everything, from any state, and drops the cookies that wait for "loaded". A client also
+    /// forgets its server, and has a message to say so.
     pub fn unload_experience(&mut self) {
-        self.world.experiences.forget_server();
-        self.change(|experiences, definitions| experiences.unload(false, definitions));
+        self.change(|experiences, definitions| experiences.leave(false, definitions));
     }
 
     /// The same for an engine that is tearing its world down: players and actions are undone, but
     /// assets and features stay for the next experience to keep or release.
     pub fn end_world(&mut self) {
-        self.world.experiences.forget_server();
-        self.change(|experiences, definitions| experiences.unload(true, definitions));
+        self.change(|experiences, definitions| experiences.leave(true, definitions));
     }
 
     /// Loads or unloads the assets of a bundle other than `client` and `server`, now and from now on.
     pub fn set_bundle(&mut self, name: &str, is_wanted: bool) -> Result<()> {
         self.change(|experiences, definitions| experiences.set_bundle(name, is_wanted, definitions))
+    }
+
+    /// Whether a bundle has been asked for, and has not been dropped since for an asset that failed.
+    pub fn is_bundle_wanted(&self, name: &str) -> Result<bool> {
+        self.world.experiences.is_bundle_wanted(name, &self.pack.tables().definitions)
     }
 
     /// Has [`Self::poll_task`] give back `cookie` once an experience is loaded, which may be now.
@@ -120,7 +126,7 @@ impl Stage {
         &self,
         which: Which,
     ) -> Result<impl ExactSizeIterator<Item = (&str, Value<&str>)>> {
-        self.world.experiences.settings(which, &self.pack.tables().definitions)
+        self.world.experiences.settings(which)
     }
 
     /// One of them, named without regard to ASCII case.
@@ -153,7 +159,8 @@ impl Stage {
         })
     }
 
-    /// Stops a player and starts them again: to respawn, or to retry one who failed.
+    /// Stops a player and starts them again: to respawn, or to retry one who failed. If it was their
+    /// client that failed, there is a new message, on which it tries again.
     pub fn restart_player(&mut self, player: PlayerId) -> Result<()> {
         self.change(|experiences, definitions| experiences.restart_player(player, definitions))
     }

@@ -49,6 +49,11 @@ impl World {
                     Pawn::new(pawn, &tables.definitions).camera,
                     tables,
                 ),
+                Notice::CameraEnded { view, pawn } => self.cameras.clear_base_mode(
+                    view,
+                    Pawn::new(pawn, &tables.definitions).camera,
+                    tables,
+                ),
             }
         }
         self.experiences.notices.clear();

@@ -119,6 +119,9 @@ static void requests_carry_what_the_host_needs(void) {
     OK(cue_experience_set_bundle(stage, CUE_STR("voice"), 1));
     OK(cue_player_set_pawn(player, CUE_STR("Ghost")));
     CHECK(complete_all(stage) == 3);
+    uint32_t wanted = 0;
+    OK(cue_experience_bundle(stage, CUE_STR("voice"), &wanted));
+    CHECK(wanted == 1);
     OK(cue_player_restart(player));
     CHECK(complete_all(stage) == 2);
     OK(cue_player_remove(player));
@@ -196,6 +199,8 @@ static void a_client_follows_its_server(void) {
           info(player).state == CUE_PLAYER_AWAITING_CLIENT);
     OK(cue_experience_message(client, bytes, sizeof bytes, &length));
     OK(cue_player_receive(player, bytes, length));
+    CHECK(info(player).client == CUE_CLIENT_READY);
+    GIVES(CUE_ERR_WRONG_STATE, cue_experience_cancel(client));
     OK(cue_request_fail(next_request(server, CUE_REQUEST_START_PLAYER, "Walker").ticket,
                         CUE_STR("no room")));
     CHECK(event_of(server, CUE_EVENT_PLAYER_FAILED).player.id == player.id);

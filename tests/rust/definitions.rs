@@ -82,6 +82,7 @@ fn the_first_source_wins_and_a_typo_in_it_is_an_error() {
             Origin::CommandLine,
             "game -log -UserExperience=x -title=\"a Experience=b\" -experience=\"Experience:@\"",
         ),
+        (Origin::CommandLine, "Game.exe -title=a?Experience=b L_Town?listen?Experience=@ -log"),
         (Origin::Editor, " @ "),
         (Origin::Url, "Map?listen&EXPERIENCE=@?Experience=Town#gate"),
         (Origin::Matchmaking, "@"),
@@ -107,12 +108,13 @@ fn options_override_settings_of_their_type() {
     for (id, options, kind) in [
         ("Town", "?nightLength=long", ErrorKind::WrongType),
         ("Town", "?motto=%FF", ErrorKind::InvalidArgument),
+        ("Town", "?nightLenght=5", ErrorKind::NotFound),
         ("Base", "", ErrorKind::InvalidArgument),
         ("Pawn:Walker", "", ErrorKind::NotFound),
     ] {
         assert_eq!(stage.load_experience(id, options).unwrap_err().kind(), kind);
     }
-    stage.load_experience("Town", "nightlength=60?Hard?other=1").unwrap();
+    stage.load_experience("Town", "nightlength=60?Hard").unwrap();
     let settings: Vec<_> = stage.settings(Which::Current).unwrap().collect();
     assert_eq!(
         settings,
@@ -136,6 +138,27 @@ fn faults_in_definitions_are_found_when_compiling() {
         ("<feature id='G'><use feature='H'/></feature><feature id='H' extends='G'/>", "cycle"),
         ("<feature id='Feature:F'/>", "duplicate-id"),
         ("<feature/>", "missing-id"),
+        ("<feature id='Feature:'/>", "missing-id"),
+        (
+            "<feature id='G'><asset path='a' bundle='clinet'/><asset path='b' bundle='Client'/></feature>",
+            "unknown-reference",
+        ),
+        (
+            "<experience id='E' pawn='P'><setting name='night' value='1'/></experience><userFacingExperience id='U' map='M' experience='E'><arg name='nigth' value='2'/><arg name='bots'/></userFacingExperience>",
+            "unknown-reference",
+        ),
+        (
+            "<experience id='E' pawn='P'><setting name='s' value='1'/></experience><userFacingExperience id='U' map='M' abstract='true'><arg name='s' value='x'/></userFacingExperience><userFacingExperience id='V' extends='U' experience='E'/><userFacingExperience id='W' extends='V'/>",
+            "wrong-type",
+        ),
+        (
+            "<experience id='E' pawn='P'/><userFacingExperience id='U' map='M' experience='E' default='true'/><userFacingExperience id='V' extends='U' default='true'/>",
+            "duplicate-name",
+        ),
+        (
+            "<experience id='E' abstract='true'/></experiences><block id='a'><say if='experience(E)'/></block><experiences>",
+            "invalid-value",
+        ),
         ("<experience id='E'/>", "missing-attribute"),
         ("<pawn id='Q'/>", "missing-attribute"),
         ("<userFacingExperience id='U' map='M'/>", "missing-attribute"),
@@ -198,4 +221,51 @@ fn a_deep_chain_of_features_needs_no_stack() {
         assert_eq!(host.holds(), "");
     });
     thread.unwrap().join().unwrap();
+}
+
+#[test]
+fn a_child_can_clear_a_link_and_is_not_the_default_tile() {
+    let pack = pack(
+        "<experiences><input id='I'/><pawn id='P' class='C' input='I'/><pawn id='Q' extends='P' input=''/>
+        <experience id='E' pawn='P'/><userFacingExperience id='U' map='M' experience='E' default='true'/>
+        <userFacingExperience id='V' extends='U'/></experiences>",
+    );
+    assert_eq!(["P", "Q"].map(|id| pack.pawn(id).unwrap().input), ["I", ""]);
+    assert_eq!(pack.menu().map(|item| item.is_default).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn a_refused_choice_says_what_to_mend() {
+    let mut stage = Stage::new(pack(DEFINITIONS), 0);
+    let refused = stage.load_experience("NightWalk", "").unwrap_err();
+    assert!(refused.message().contains("did you mean `UserFacingExperience:NightWalk`?"));
+    for (origin, text) in
+        [(Origin::CommandLine, "game Map?hard=3?Experience=Town"), (Origin::Url, "?hard=3")]
+    {
+        stage.set_experience_source(origin, text).unwrap();
+        let refused = stage.assign_experience().unwrap_err();
+        assert!(refused.message().ends_with(&format!("gives `3` (source: {})", origin.name())));
+    }
+}
+
+/// Passing the assets for each tile or each read would be a billion steps.
+#[test]
+fn settings_cost_the_same_beside_many_assets() {
+    let assets: String = (0..50_000).map(|n| format!("<asset path='{n}'/>")).collect();
+    let tile = |n| {
+        format!(
+            "<userFacingExperience id='{n}' map='M' experience='E'><arg name='s' value='2'/></userFacingExperience>"
+        )
+    };
+    let tiles: String = (0..20_000).map(tile).collect();
+    let started = std::time::Instant::now();
+    let mut stage = Stage::new(
+        pack(format!(
+            "<experiences><pawn id='P' class='C'/><experience id='E' pawn='P'>{assets}<setting name='s' value='1'/></experience>{tiles}</experiences>"
+        )),
+        0,
+    );
+    stage.load_experience("UserFacingExperience:7", "").unwrap();
+    assert!((0..50_000).all(|_| stage.setting(Which::Current, "s") == Ok(Value::Int(2))));
+    assert!(started.elapsed().as_secs() < 10);
 }

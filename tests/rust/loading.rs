@@ -11,9 +11,10 @@ use crate::common::expect;
 use crate::host::{Host, label};
 use crate::tokens::{LOW, request};
 
-const TOWN: &str = "/Core/Tables /Glow /Rules /Stalls Core Lanterns Market addWidget bells crowd";
+pub const TOWN: &str =
+    "/Core/Tables /Glow /Rules /Stalls Core Lanterns Market addWidget bells crowd";
 
-fn join(host: &mut Host, pawn: &str) -> PlayerId {
+pub fn join(host: &mut Host, pawn: &str) -> PlayerId {
     host.stage.add_player(&PlayerOptions { pawn, ..PlayerOptions::default() }).unwrap()
 }
 
@@ -63,7 +64,8 @@ fn the_role_and_the_host_choose_the_bundles() {
         );
         assert_eq!(host.run(&failures), asked);
     }
-    assert_eq!((host.events(), host.holds()), (vec![ExperienceEvent::Failed], TOWN.into()));
+    assert!(matches!(host.events()[..], [ExperienceEvent::BundleDropped(_)]));
+    assert_eq!(host.holds(), TOWN);
     assert_eq!(host.stage.set_bundle("vioce", true).unwrap_err().kind(), ErrorKind::NotFound);
     assert_eq!(
         host.stage.set_bundle("client", false).unwrap_err().kind(),
@@ -101,7 +103,9 @@ fn callbacks_come_by_tier_and_turn_however_late_they_register() {
     assert_eq!(host.poll_one().unwrap(), "#3");
     host.stage.when_loaded(Tier::Low, 5).unwrap();
     host.stage.when_loaded(Tier::High, 6).unwrap();
-    assert_eq!(host.poll(), "#6 +@Walker #2 #4 #1 #5");
+    assert_eq!(host.poll(), "#6 +@Walker #2 #4");
+    host.answer(0, true);
+    assert_eq!(host.poll(), "#1 #5");
     host.stage.when_loaded(Tier::Low, 7).unwrap();
     assert_eq!(host.poll(), "#7");
 }
@@ -190,7 +194,7 @@ fn a_switch_that_fails_or_is_cancelled_puts_the_old_one_back() {
     );
 
     host.load("Haunted");
-    host.stage.cancel_experience();
+    host.stage.cancel_experience().unwrap();
     assert_eq!((host.run(&[]), host.events()), (String::new(), vec![Restored]));
     assert_eq!(
         (host.standing(), host.holds().replace("@Walker ", "")),
@@ -200,6 +204,12 @@ fn a_switch_that_fails_or_is_cancelled_puts_the_old_one_back() {
     host.load("Haunted");
     host.run(&["+wail", "+crowd"]);
     assert_eq!((host.standing(), host.holds()), ((Failed, None), String::new()));
+    assert_eq!(
+        host.stage.experience_status().failure,
+        Some(
+            "could not run the action `wail`: on purpose; then, going back, could not run the action `crowd`: on purpose"
+        )
+    );
 }
 
 #[test]
@@ -207,7 +217,8 @@ fn an_optional_feature_fails_alone() {
     for failure in ["+/Mist", "+/Wisp", "+Fog", "+Wisps"] {
         let mut host = Host::new(Role::Server);
         host.load("Haunted");
-        host.run(&[failure]);
+        let asked = host.run(&[failure]);
+        assert_eq!(asked.contains("+Fog"), !failure.starts_with("+/"), "{failure}");
         assert!(matches!(
             host.events()[..],
             [ExperienceEvent::OptionalFailed(_), ExperienceEvent::Loaded]
@@ -235,7 +246,7 @@ fn late_work_is_released_and_never_counted() {
         if times_out {
             host.stage.tick(0.0, 5.0).unwrap()
         } else {
-            host.stage.cancel_experience()
+            host.stage.cancel_experience().unwrap()
         }
         assert_eq!(host.run(&[]), "-/Stalls -/Rules -/Core/Tables");
         assert_eq!(
@@ -244,9 +255,9 @@ fn late_work_is_released_and_never_counted() {
         );
 
         host.load("Town");
-        assert!(host.run(&[]).contains("+Core |"));
+        assert_eq!(host.run(&[]), "+/Core/Tables +/Rules +/Stalls");
         host.open.push(late.clone());
-        assert_eq!(host.run(&[]), "-Core");
+        assert!(host.run(&[]).starts_with("-Core | +Core |"));
         assert_eq!(host.stage.feature_state("Core"), Ok(FeatureState::Active));
         assert_eq!(host.stage.complete(late.0, Ok(())).unwrap_err().kind(), ErrorKind::Stale);
     }
@@ -319,4 +330,62 @@ fn what_an_experience_owns_ends_only_with_its_commit() {
     );
     expect(&mut host.stage, owned, "", State::Exit);
     expect(&mut host.stage, free, "Haunted", State::Next);
+}
+
+#[test]
+fn cookies_end_with_their_world_but_outlast_a_rollback() {
+    let mut host = Host::new(Role::Standalone);
+    host.load("Town");
+    host.stage.when_loaded(Tier::Normal, 1).unwrap();
+    host.stage.end_world();
+    host.stage.when_loaded(Tier::Normal, 2).unwrap();
+    host.load("Town");
+    assert!(host.run(&[]).ends_with("+addWidget | #2"));
+
+    host.load("Haunted");
+    host.stage.when_loaded(Tier::Normal, 3).unwrap();
+    assert!(host.run(&["+Ghosts"]).contains("#3"));
+    assert_eq!(host.standing(), (Loaded, Some("Town")));
+}
+
+#[test]
+fn a_pawn_that_is_going_holds_up_only_the_release_of_old_content() {
+    let mut host = Host::in_("Town");
+    let player = join(&mut host, "");
+    host.run(&[]);
+    host.stage.remove_player(player).unwrap();
+    assert_eq!(host.poll(), "-@Walker");
+    let stop = host.open.remove(0);
+    host.load("Haunted");
+    assert!(host.run(&[]).ends_with("+wail"));
+    assert_eq!(host.standing(), (Loaded, Some("Haunted")));
+    host.open.push(stop);
+    assert_eq!(host.run(&[]), "-Market | -/Stalls");
+}
+
+#[test]
+fn loading_what_is_loaded_changes_only_its_origin() {
+    let mut host = Host::in_("Town");
+    host.stage.assign_experience().unwrap();
+    assert_eq!(
+        (host.run(&[]), host.events(), host.stage.experience_status().origin),
+        (String::new(), vec![], Some(Origin::Default))
+    );
+}
+
+#[test]
+fn a_respawn_needs_no_loading_screen_and_the_pawns_camera_ends_with_the_experience() {
+    let mut host = Host::in_("Town");
+    host.stage.set_base_shot(0, &Shot { follow: "hero", ..Shot::default() }).unwrap();
+    let options = PlayerOptions { view: Some(0), ..PlayerOptions::default() };
+    let local = host.stage.add_player(&options).unwrap();
+    host.run(&[]);
+    host.stage.restart_player(local).unwrap();
+    assert_eq!(host.stage.experience_status().loading_screen, None);
+    host.load("Haunted");
+    host.run_until("+@Ghost", &[]);
+    assert_eq!(host.stage.experience_status().loading_screen, Some(Wait::Player));
+    host.stage.unload_experience();
+    let shot = host.stage.view(0).unwrap().shot;
+    assert_eq!((shot.mode, &*shot.follow), ("", "hero"));
 }

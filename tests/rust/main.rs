@@ -14,6 +14,7 @@ mod limits;
 mod loading;
 mod look_ahead;
 mod packs;
+mod recovery;
 mod replication;
 mod runners;
 mod scopes;

@@ -70,6 +70,12 @@ impl Machine {
         let (name, live) = (&label[1..], self.live());
         let is_action = |name: &&str| name.starts_with(char::is_lowercase);
         if undoes.is_none() {
+            let is_feature = name.starts_with(char::is_uppercase);
+            let copies = self.host.held.values().chain(self.host.open.iter().map(|open| &open.1));
+            assert!(
+                !is_feature || copies.filter(|other| other[1..] == *name).count() == 1,
+                "{label} twice"
+            );
             let needs = USES
                 .iter()
                 .chain(&ASSETS)
@@ -173,7 +179,7 @@ impl Session {
                 abandoned.extend(undoes);
                 host.stage.tick(0.0, 1.0).unwrap();
             }
-            Some(Mishap::Cancel) => host.stage.cancel_experience(),
+            Some(Mishap::Cancel) => assert_eq!(host.stage.cancel_experience().is_ok(), at == 0),
             Some(Mishap::Unload) => host.stage.unload_experience(),
             None => {}
         }

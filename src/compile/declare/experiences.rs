@@ -10,6 +10,7 @@ use crate::compile::build::Place;
 use crate::compile::definitions::{Defined, Mention, Note, Remark};
 use crate::diagnostic::Code;
 use crate::pack::{self, Entry, GrantKind, Kind, Operand};
+use crate::suggest;
 use crate::value::Type;
 use crate::xml::{Excerpt, Tag};
 
@@ -129,6 +130,7 @@ impl Pass<'_, '_> {
         }
         if attributes::flag(given[2], &mut self.build.faults) == Some(true) {
             self.write(&mut draft, Entry::Abstract);
+            self.build.abstracts.insert(draft.number);
         }
         for ((name, holds), written) in own
             .iter()
@@ -152,7 +154,7 @@ impl Pass<'_, '_> {
     }
 
     fn begin_definition(&mut self, tag: &Tag<'_>, kind: Kind, id: Given<'_>) -> Option<Draft> {
-        let Some(id) = id.map(Excerpt::trim).filter(|id| !id.text.is_empty()) else {
+        let Some(id) = id.map(Excerpt::trim).filter(|id| kind.strip(id.text) != Some("")) else {
             self.build.faults.error(
                 Code::MissingId,
                 tag.span(),
@@ -262,6 +264,7 @@ impl Pass<'_, '_> {
                 "give options with `<arg>`",
             ),
             Holds::CameraMode => self.note(draft, Note::CameraMode(value.text.to_owned()), value),
+            Holds::Link(_) if value.text.is_empty() => {}
             Holds::Link(kind) => {
                 let linked = self.mention(value, kind, None);
                 return linked
@@ -330,12 +333,24 @@ impl Pass<'_, '_> {
 
     fn asset(&mut self, tag: &Tag<'_>) -> Option<Entry<'static>> {
         let [path, bundle] = attributes::take(tag, ["path", "bundle"], &mut self.build.faults);
-        let (path, bundle) =
-            (self.filled(tag, "path", path)?, bundle.map_or("", |bundle| bundle.trim().text));
+        let (path, written) = (self.filled(tag, "path", path)?, bundle.map(Excerpt::trim));
+        let bundle = written.map_or("", |bundle| bundle.text);
         let bundle = pack::BUILT_IN_BUNDLES
             .into_iter()
             .find(|known| known.eq_ignore_ascii_case(bundle))
             .unwrap_or(bundle);
+        if let Some(written) = written
+            && self.build.out.definitions.bundles.names().find(bundle).is_none()
+            && let Some(meant) =
+                suggest::nearest(bundle, pack::BUILT_IN_BUNDLES).filter(|meant| *meant != bundle)
+        {
+            self.build.faults.warning(
+                Code::UnknownReference,
+                written.span(),
+                format!("the bundle `{bundle}` loads only when the host asks for it"),
+                format!("did you mean `{meant}`?"),
+            );
+        }
         let out = &mut self.build.out.definitions;
         Some(Entry::Asset {
             path: out.assets.intern(path.text),
@@ -418,7 +433,7 @@ impl Pass<'_, '_> {
         if !is_setting {
             self.note(
                 draft,
-                Note::Value { name: name.to_owned(), text: text.to_owned(), of: None },
+                Note::Argument { name: name.to_owned(), text: text.to_owned() },
                 place,
             );
             return Some(Entry::Argument { name, value: text });
@@ -432,7 +447,11 @@ impl Pass<'_, '_> {
         if self.build.faults.errors() == errors {
             self.note(
                 draft,
-                Note::Value { name: name.to_owned(), text: text.to_owned(), of: of.map(|_| found) },
+                Note::Setting {
+                    name: name.to_owned(),
+                    text: text.to_owned(),
+                    of: of.map(|_| found),
+                },
                 place,
             );
         }
