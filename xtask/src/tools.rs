@@ -1,6 +1,9 @@
 //! Finds the tools that the checks need, and installs those that it can.
 
-use anyhow::{Result, bail};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
 /// A tool that cannot be had is a loud skip, and in CI a failure.
@@ -11,20 +14,22 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// Whether `program` can be run, after trying to install its Debian `package`.
-    pub fn program(&mut self, sh: &Shell, program: &str, package: &str) -> Result<bool> {
+    /// Whether `program` can be run, after trying to install its Debian `packages`, which
+    /// spaces separate.
+    pub fn program(&mut self, sh: &Shell, program: &str, packages: &str) -> Result<bool> {
         let is_there = || succeeds(cmd!(sh, "{program} --version"));
         let is_root = || cmd!(sh, "id -u").quiet().read().is_ok_and(|user| user == "0");
         if !is_there() && is_root() && succeeds(cmd!(sh, "apt-get --version")) {
             if !std::mem::replace(&mut self.has_updated_apt, true) {
                 cmd!(sh, "apt-get update -qq").ignore_status().run()?;
             }
-            cmd!(sh, "apt-get install -y -qq {package}")
+            let packages = packages.split(' ');
+            cmd!(sh, "apt-get install -y -qq {packages...}")
                 .env("DEBIAN_FRONTEND", "noninteractive")
                 .ignore_status()
                 .run()?;
         }
-        self.settle(program, is_there())
+        self.require(program, is_there())
     }
 
     /// The same for a part of the Rust toolchain that provides `cargo subcommand`.
@@ -33,10 +38,61 @@ impl Tools {
         if !is_there() && succeeds(cmd!(sh, "rustup --version")) {
             cmd!(sh, "rustup component add {component}").ignore_status().run()?;
         }
-        self.settle(component, is_there())
+        self.require(component, is_there())
     }
 
-    fn settle(&mut self, name: &str, is_there: bool) -> Result<bool> {
+    /// The prefix of the conda-forge environment `name`, made with micromamba when it is absent.
+    #[allow(dead_code)]
+    pub fn conda(&mut self, sh: &Shell, name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
+        self.environment(sh, name, packages, "micromamba", |prefix| {
+            let options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"];
+            cmd!(sh, "micromamba create {options...} --prefix {prefix} {packages...}").run()
+        })
+    }
+
+    /// The folder of programs in the Python environment `name`, made with pip when it is absent.
+    #[allow(dead_code)]
+    pub fn python(&mut self, sh: &Shell, name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
+        let (python, programs) =
+            if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
+        let prefix = self.environment(sh, name, packages, "Python's venv and pip", |prefix| {
+            cmd!(sh, "{python} -m venv {prefix}").run()?;
+            let pip = prefix.join(programs).join("pip");
+            cmd!(sh, "{pip} install --quiet {packages...}").run()
+        })?;
+        Ok(prefix.map(|prefix| prefix.join(programs)))
+    }
+
+    /// A folder in the user's cache, which `install` fills unless it holds just these `packages`.
+    fn environment(
+        &mut self,
+        sh: &Shell,
+        name: &str,
+        packages: &[&str],
+        installer: &str,
+        install: impl FnOnce(&Path) -> xshell::Result<()>,
+    ) -> Result<Option<PathBuf>> {
+        let cache = sh.create_dir(cache_folder()?)?;
+        // Several checkouts share the cache.
+        let lock = File::create(cache.join(format!("{name}.lock")))?;
+        lock.lock()?;
+        let prefix = cache.join(name);
+        // Written last, so that an interrupted install is started again.
+        let (receipt, wanted) = (prefix.join("cuelight-packages.txt"), packages.join(" "));
+        let is_there = || sh.read_file(&receipt).is_ok_and(|found| found == wanted);
+        if !is_there() {
+            sh.remove_path(&prefix)?;
+            match install(&prefix) {
+                Ok(()) => sh.write_file(&receipt, &wanted)?,
+                Err(error) => eprintln!("{error}"),
+            }
+        }
+        let what = format!("{wanted} (installed with {installer})");
+        Ok(self.require(&what, is_there())?.then_some(prefix))
+    }
+
+    /// Notes that `name` is needed, and passes on whether it is there.
+    pub fn require(&mut self, name: &str, is_there: bool) -> Result<bool> {
         if !is_there && std::env::var_os("CI").is_some() {
             bail!("{name} is missing and could not be installed");
         } else if !is_there {
@@ -52,6 +108,12 @@ impl Tools {
             );
         }
     }
+}
+
+fn cache_folder() -> Result<PathBuf> {
+    let chosen = std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty());
+    let cache = chosen.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Ok(cache.context("this user has no home folder")?.join("cuelight"))
 }
 
 fn succeeds(command: xshell::Cmd<'_>) -> bool {
