@@ -1,0 +1,84 @@
+#nullable enable
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+
+namespace Cuelight.Editor
+{
+    /// <summary>Bakes a .cueproj into an asset.</summary>
+    [ScriptedImporter(Version, "cueproj")]
+    public sealed class ProjectImporter : ScriptedImporter
+    {
+        // Raising it has Unity bake every project again, so raise it whenever the compiler's output changes.
+        private const int Version = 1;
+
+        public override void OnImportAsset(AssetImportContext ctx)
+        {
+            // A project with errors still becomes an asset, so that scenes keep their references to it.
+            var project = ScriptableObject.CreateInstance<CuelightProject>();
+            ctx.AddObjectToAsset("project", project);
+            ctx.SetMainObject(project);
+
+            using var compiler = new Compiler();
+            compiler.AddProject(FileUtil.GetPhysicalPath(ctx.assetPath));
+            try
+            {
+                using Pack pack = compiler.Finish();
+                project.baked = pack.ToBytes();
+            }
+            catch (CompileException failure)
+            {
+                project.errors = failure.Message;
+            }
+            project.listedPaths = compiler.ListedPaths.Select(path => Beside(ctx.assetPath, path)).ToArray();
+            project.files = compiler.FilesRead.Select(path => Beside(ctx.assetPath, path)).ToArray();
+            foreach (string file in project.files)
+            {
+                ctx.DependsOnSourceAsset(file);
+            }
+            foreach (Diagnostic found in compiler.Diagnostics)
+            {
+                Log(ctx, found, project);
+            }
+        }
+
+        private static void Log(AssetImportContext ctx, Diagnostic found, CuelightProject project)
+        {
+            string file = Beside(ctx.assetPath, found.File);
+            string place = $"<a href=\"{file}\" line=\"{found.Line}\">{AsText(file)}:{found.Line}:{found.Column}</a>";
+            string message = $"{place}: {AsText(found.Message)} [{found.Code}]\n{AsText(found.Snippet)}\n{AsText(found.Hint)}";
+            if (found.IsError)
+            {
+                ctx.LogImportError(message, project);
+            }
+            else
+            {
+                ctx.LogImportWarning(message, project);
+            }
+        }
+
+        // The console reads rich text, and a script is full of tags. An empty bold span splits each one.
+        private static string AsText(string text) => text.Replace("<", "<<b></b>");
+
+        /// <summary>The asset path of something that a project names.</summary>
+        private static string Beside(string project, string relative)
+        {
+            var parts = new List<string>(project.Split('/').SkipLast(1));
+            foreach (string part in relative.Split('/', Path.DirectorySeparatorChar).Where(part => part is not ("" or ".")))
+            {
+                if (part == ".." && parts.Count > 0)
+                {
+                    parts.RemoveAt(parts.Count - 1);
+                }
+                else
+                {
+                    parts.Add(part);
+                }
+            }
+            return string.Join("/", parts);
+        }
+    }
+}

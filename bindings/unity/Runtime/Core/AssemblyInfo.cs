@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Cuelight.Unity")]
+[assembly: InternalsVisibleTo("Cuelight.Tests")]

@@ -1,0 +1,84 @@
+#nullable enable
+using System;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>What a token's holder can do with the camera. Once the token has ended, all of it does nothing.</summary>
+    public sealed unsafe class CameraControl
+    {
+        private readonly CameraToken token;
+        private string? ownTarget;
+
+        internal CameraControl(CameraToken token) => this.token = token;
+
+        private Stage Stage => token.Stage;
+
+        /// <summary>Blends to a shot. The default one is the view's base shot.</summary>
+        public void Show(Shot shot) => TryShow(shot);
+
+        /// <summary>Follows a target that has been given a name.</summary>
+        public void StartFollow(string target, Shot framing = default)
+        {
+            framing.Follow = target;
+            TryShow(framing);
+        }
+
+        /// <summary>Follows a target that needs no name. It is tracked for as long as it is on screen.</summary>
+        public void StartFollow(ICameraTarget target, Shot framing = default)
+        {
+            if (token.State == TokenState.Ended)
+            {
+                return;
+            }
+            string name = Stage.Cameras.Targets.TrackUnnamed(target);
+            try
+            {
+                framing.Follow = name;
+                ownTarget = TryShow(framing) ? name : ownTarget;
+            }
+            finally
+            {
+                Stage.Cameras.Targets.Retire(ownTarget == name ? null : name);
+            }
+        }
+
+        /// <summary>Replaces the token's constant shake.</summary>
+        public void StartConstantShake(Shake shake) => StartShake(shake, 0);
+
+        public void StopConstantShake() => Stage.CheckUnlessStale(cue_camera_stop_shake(token.Id));
+
+        /// <summary>Adds a shake that fades out.</summary>
+        public void ShakeOnce(Shake shake, double seconds) =>
+            StartShake(shake, seconds > 0 ? seconds : throw new ArgumentOutOfRangeException(nameof(seconds), "A one-off shake must last for some time."));
+
+        internal void LetTargetGo()
+        {
+            Stage.Cameras.Targets.Retire(ownTarget);
+            ownTarget = null;
+        }
+
+        private bool TryShow(Shot shot)
+        {
+            using Utf8 mode = new(shot.Mode), follow = new(shot.Follow);
+            CueShotDesc desc = shot.Describe(mode, follow);
+            bool isShown = Stage.CheckUnlessStale(cue_camera_set_shot(token.Id, &desc));
+            LetTargetGo();
+            return isShown;
+        }
+
+        private void StartShake(Shake shake, double seconds)
+        {
+            var desc = new CueShakeDesc
+            {
+                size = (nuint)sizeof(CueShakeDesc),
+                distance = shake.Distance.Native,
+                angle = shake.Angle.Native,
+                frequency = shake.Frequency,
+                seconds = seconds,
+            };
+            Stage.CheckUnlessStale(cue_camera_start_shake(token.Id, &desc));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Text;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>Something that moves, and that shots may follow.</summary>
+    public interface ICameraTarget
+    {
+        /// <summary>False once it is gone for good. Shots then stay where it was last seen.</summary>
+        bool TryGetPose(out CameraPose pose);
+    }
+
+    /// <summary>What a stage's shots can follow, by name.</summary>
+    public sealed unsafe class CameraTargets
+    {
+        private readonly Stage stage;
+        private readonly Dictionary<string, Tracked> byName = new();
+        private readonly Roster<Tracked> tracked = new();
+        private readonly ViewLayer[] layers = new ViewLayer[Cameras.MostLayers];
+        private long unnamed;
+
+        internal CameraTargets(Stage stage) => this.stage = stage;
+
+        /// <summary>Says where a target is. It stays there until it is set again.</summary>
+        public void Set(string name, in CameraPose pose)
+        {
+            using var key = new Utf8(name);
+            Set(key, pose);
+        }
+
+        /// <summary>Reads the target now and at each <see cref="Refresh"/>, in place of any other of that name.</summary>
+        public void Track(string name, ICameraTarget target)
+        {
+            if (target.TryGetPose(out CameraPose pose))
+            {
+                Set(name, pose);
+                Forget(name);
+                tracked.Add(byName[name] = new Tracked(name, target));
+            }
+        }
+
+        /// <summary>What is tracked under a name, or null.</summary>
+        public ICameraTarget? Find(string name) => byName.GetValueOrDefault(name)?.Target;
+
+        public void Remove(string name)
+        {
+            using var key = new Utf8(name);
+            stage.Check(cue_target_remove(stage.Id, key));
+            Forget(name);
+        }
+
+        /// <summary>Reads every tracked target. Call it once they have moved, and before reading a view.</summary>
+        public void Refresh()
+        {
+            foreach (Tracked entry in tracked)
+            {
+                if (!entry.Target.TryGetPose(out CameraPose pose))
+                {
+                    Remove(entry.Name);
+                    continue;
+                }
+                fixed (byte* name = entry.Bytes)
+                {
+                    Set(new CueStr { ptr = name, len = (nuint)entry.Bytes.Length }, pose);
+                }
+            }
+            foreach (Tracked entry in tracked)
+            {
+                if (entry.IsRetired && !IsOnScreen(entry.Name))
+                {
+                    Remove(entry.Name);
+                }
+            }
+        }
+
+        internal string TrackUnnamed(ICameraTarget target)
+        {
+            string name = "#" + (++unnamed).ToString(CultureInfo.InvariantCulture);
+            Track(name, target);
+            return name;
+        }
+
+        /// <summary>A target goes on moving while its shot blends out, or is kept, and is dropped after that.</summary>
+        internal void Retire(string? name)
+        {
+            if (name != null && byName.TryGetValue(name, out Tracked? entry))
+            {
+                entry.IsRetired = true;
+            }
+        }
+
+        private bool IsOnScreen(string name)
+        {
+            for (int view = stage.Cameras.ViewCount - 1; view >= 0; view--)
+            {
+                for (int layer = stage.Cameras.CopyLayers(view, layers) - 1; layer >= 0; layer--)
+                {
+                    if (layers[layer].Shot.Follow == name)
+                    {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+
+        private void Forget(string name)
+        {
+            if (byName.Remove(name, out Tracked? entry))
+            {
+                tracked.Remove(entry);
+            }
+        }
+
+        private void Set(CueStr name, in CameraPose pose)
+        {
+            CuePose native = pose.Native;
+            stage.Check(cue_target_set(stage.Id, name, &native));
+        }
+
+        private sealed class Tracked
+        {
+            public Tracked(string name, ICameraTarget target) => (Name, Bytes, Target) = (name, Encoding.UTF8.GetBytes(name), target);
+
+            public string Name { get; }
+
+            public byte[] Bytes { get; }
+
+            public ICameraTarget Target { get; }
+
+            public bool IsRetired { get; set; }
+        }
+    }
+}

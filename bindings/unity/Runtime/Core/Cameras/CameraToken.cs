@@ -1,0 +1,98 @@
+#nullable enable
+using System;
+using System.Threading.Tasks;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>One claim on a view's camera. Dispose it to give the camera back. Its events are raised in the stage's tick.</summary>
+    public sealed unsafe class CameraToken : IDisposable
+    {
+        private readonly CameraControl control;
+        private TaskCompletionSource<bool>? turn;
+        private bool isOrphan;
+
+        internal CameraToken(Stage stage, CueToken id, Func<bool>? isOwnerAlive)
+        {
+            (Stage, Id, IsOwnerAlive) = (stage, id, isOwnerAlive);
+            control = new CameraControl(this);
+        }
+
+        public event Action? Granted;
+
+        public event Action? Paused;
+
+        public event Action? Resumed;
+
+        /// <summary>Raised exactly once.</summary>
+        public event Action<EndReason>? Ended;
+
+        public TokenState State
+        {
+            get
+            {
+                uint state;
+                return Stage.CheckUnlessStale(cue_camera_state(Id, &state)) ? (TokenState)state : TokenState.Ended;
+            }
+        }
+
+        /// <summary>Whether it holds the camera now.</summary>
+        public bool IsAvailable => State == TokenState.Holding;
+
+        /// <summary>Null while the token waits and after it has ended. What is set while it is paused shows when it resumes.</summary>
+        public CameraControl? Camera => State is TokenState.Holding or TokenState.Paused ? control : null;
+
+        internal Stage Stage { get; }
+
+        internal CueToken Id { get; }
+
+        internal Func<bool>? IsOwnerAlive { get; }
+
+        internal bool IsOutOfTurn => State is TokenState.Waiting or TokenState.Paused;
+
+        /// <summary>Yield or await this. It finishes when the token holds the camera or has ended.</summary>
+        public CameraTurn WaitForTurn() => new(this);
+
+        /// <summary>Lets a runner's camera scopes use this token in place of waiting behind it. Null takes it back.</summary>
+        public void LendTo(Runner? runner) => Stage.CheckUnlessStale(cue_camera_lend(Id, runner?.Id ?? default));
+
+        /// <summary>Releases it, leaving its shot on screen if no one is waiting.</summary>
+        public void ReleaseKeepingShot() => Stage.CheckUnlessStale(cue_camera_release_keeping_shot(Id));
+
+        /// <summary>Releases it in any state. Doing so again is harmless.</summary>
+        public void Dispose() => Stage.CheckUnlessStale(cue_camera_release(Id));
+
+        internal void ReleaseAsOrphan() => isOrphan |= Stage.CheckUnlessStale(cue_camera_release(Id));
+
+        internal Task<bool> TurnTask() =>
+            IsOutOfTurn ? (turn ??= new TaskCompletionSource<bool>()).Task : Task.FromResult(IsAvailable);
+
+        internal void Hear(uint news)
+        {
+            Stage.Raise(news switch
+            {
+                CUE_EVENT_CAMERA_GRANTED => Granted,
+                CUE_EVENT_CAMERA_PAUSED => Paused,
+                _ => Resumed,
+            });
+            FinishTurn();
+        }
+
+        internal void HearEnd(EndReason reason)
+        {
+            control.LetTargetGo();
+            Stage.Raise(Ended, isOrphan ? EndReason.OwnerEnded : reason);
+            FinishTurn();
+        }
+
+        internal void FinishTurn()
+        {
+            if (turn is { } awaited && !IsOutOfTurn)
+            {
+                turn = null;
+                awaited.SetResult(IsAvailable);
+            }
+        }
+    }
+}

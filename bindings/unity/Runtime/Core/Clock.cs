@@ -1,0 +1,15 @@
+#nullable enable
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>A stage's two clocks.</summary>
+    public enum Clock
+    {
+        /// <summary>Stops and slows with the game.</summary>
+        Game = (int)CUE_CLOCK_GAME,
+
+        /// <summary>Runs on through pauses and slow motion.</summary>
+        Real = (int)CUE_CLOCK_REAL,
+    }
+}

@@ -1,0 +1,58 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Threading;
+
+namespace Cuelight
+{
+    /// <summary>
+    /// A command or function call that the game is performing. It may be kept: once its conversation has
+    /// ended or restarted, its methods do nothing. They may be called from any thread.
+    /// </summary>
+    public sealed class Command
+    {
+        internal Command(Conversation conversation, Step step, CancellationToken cancelled)
+        {
+            (Conversation, Cancelled) = (conversation, cancelled);
+            (Name, Text, Arguments, Children) = (step.Name, step.Text, step.CopyArguments(), step.CopyChildren());
+        }
+
+        public Conversation Conversation { get; }
+
+        public string Name { get; }
+
+        public string Text { get; }
+
+        public Arguments Arguments { get; }
+
+        public IReadOnlyList<Child> Children { get; }
+
+        /// <summary>Cancelled when the conversation ends or restarts.</summary>
+        public CancellationToken Cancelled { get; }
+
+        /// <summary>Holds the conversation until the action returned is called.</summary>
+        public Action Suspend()
+        {
+            Ticket ticket = Cancelled.IsCancellationRequested ? default : Conversation.Runner.Suspend();
+            return () => Conversation.Runner.Resume(ticket);
+        }
+
+        /// <summary>Goes on at another block, as a goto after this node would.</summary>
+        public void Move(string block)
+        {
+            if (!Cancelled.IsCancellationRequested)
+            {
+                Conversation.Runner.Move(block);
+            }
+        }
+
+        /// <summary>Ends the conversation.</summary>
+        public void Exit()
+        {
+            if (!Cancelled.IsCancellationRequested)
+            {
+                Conversation.Runner.Exit();
+            }
+        }
+    }
+}

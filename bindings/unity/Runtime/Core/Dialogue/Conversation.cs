@@ -1,0 +1,334 @@
+#nullable enable
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Cuelight
+{
+    /// <summary>
+    /// Drives a runner: raises lines and choices, performs the game's nodes, and carries on by itself after
+    /// each wait. Any method may be called from inside any of its events or handlers.
+    /// </summary>
+    public sealed class Conversation : IDisposable
+    {
+        private readonly Stage stage;
+        private readonly Action<IEnumerator>? startCoroutine;
+        private CancellationTokenSource? run;
+        private Job? job;
+        private Ticket scriptTicket;
+        private bool isStepping;
+        private bool isClosed;
+
+        /// <summary>With no <paramref name="startCoroutine"/>, a handler's coroutine moves on once in each tick.</summary>
+        public Conversation(Stage stage, Nodes? nodes = null, Action<IEnumerator>? startCoroutine = null)
+        {
+            (this.stage, this.startCoroutine) = (stage, startCoroutine);
+            Nodes = nodes ?? new Nodes();
+            Runner = new Runner(stage);
+        }
+
+        /// <summary>A block has been loaded, and its first step is about to run.</summary>
+        public event Action? Started;
+
+        /// <summary>A line to show. Copy what you need of it: the step lasts only until the next.</summary>
+        public event Action<Step>? LineShown;
+
+        public event Action<IReadOnlyList<Option>>? ChoiceShown;
+
+        /// <summary>A command with no handler. The conversation goes on unless a listener suspends it.</summary>
+        public event Action<Command>? UnboundCommand;
+
+        /// <summary>The script has reached a suspend node, which <see cref="Resume"/> ends.</summary>
+        public event Action? Suspended;
+
+        /// <summary>It finished, failed or was stopped. Starting afresh while it runs does not raise this.</summary>
+        public event Action? Ended;
+
+        public Nodes Nodes { get; }
+
+        /// <summary>For looking ahead, choosing a view or an owner, and lending tokens. Leave the stepping to this class.</summary>
+        public Runner Runner { get; }
+
+        /// <summary>What it is waiting for; <see cref="StepState.Exit"/> while it is not running.</summary>
+        public StepState State { get; private set; } = StepState.Exit;
+
+        public bool IsRunning => run != null;
+
+        /// <summary>The choice on screen, or none.</summary>
+        public IReadOnlyList<Option> Options { get; private set; } = Array.Empty<Option>();
+
+        /// <summary>Runs a block's first step, dropping any conversation before it. An unknown block changes nothing.</summary>
+        public void Start(string block)
+        {
+            Runner.Load(block);
+            ChangeRun(new CancellationTokenSource());
+            stage.Raise(IsRunning ? Started : null);
+            Advance();
+        }
+
+        /// <summary>The player's signal. False if that is not what it is waiting for.</summary>
+        public bool Next()
+        {
+            if (State != StepState.Next)
+            {
+                return false;
+            }
+            State = StepState.Continue;
+            Advance();
+            return true;
+        }
+
+        /// <summary>Picks one of <see cref="Options"/>. False if it is disabled, or no pick is awaited.</summary>
+        public bool Choose(int option)
+        {
+            if (State != StepState.Choose || Runner.State != StepState.Choose || (option >= 0 && option < Options.Count && !Options[option].IsEnabled))
+            {
+                return false;
+            }
+            Runner.Choose(option);
+            (State, Options) = (StepState.Continue, Array.Empty<Option>());
+            Advance();
+            return true;
+        }
+
+        /// <summary>Ends a suspend node, or cuts a wait short. False if it is at neither.</summary>
+        public bool Resume()
+        {
+            if (!IsRunning || !Runner.Resume(scriptTicket))
+            {
+                return false;
+            }
+            State = StepState.Continue;
+            Advance();
+            return true;
+        }
+
+        public void Stop()
+        {
+            End();
+            stage.ThrowUnheardFaults();
+        }
+
+        public void Dispose() => Close();
+
+        internal void Close()
+        {
+            if (!isClosed)
+            {
+                isClosed = true;
+                End();
+                Runner.Dispose();
+            }
+        }
+
+        internal void Tick()
+        {
+            CancellationTokenSource? ticked = run;
+            try
+            {
+                if (startCoroutine == null)
+                {
+                    job?.Routine?.MoveNext();
+                }
+                FinishJob();
+                if (run != null && run == ticked)
+                {
+                    Settle(Runner.State);
+                }
+            }
+            catch (Exception error)
+            {
+                Fail(ticked, error);
+            }
+            Advance();
+        }
+
+        /// <summary>A call from inside a handler only changes the state, which the outermost call then acts on.</summary>
+        private void Advance()
+        {
+            if (isStepping)
+            {
+                return;
+            }
+            isStepping = true;
+            while (State is StepState.Continue or StepState.Move)
+            {
+                CancellationTokenSource? stepped = run;
+                try
+                {
+                    Perform(Runner.Step());
+                }
+                catch (Exception error)
+                {
+                    Fail(stepped, error);
+                }
+            }
+            isStepping = false;
+            stage.ThrowUnheardFaults();
+        }
+
+        private void Perform(Step step)
+        {
+            CancellationTokenSource performing = run!;
+            StepKind kind = step.Kind;
+            StepState state = step.State;
+            if (kind == StepKind.Line)
+            {
+                State = state;
+                stage.Raise(LineShown, step);
+            }
+            else if (kind is StepKind.Command or StepKind.Call)
+            {
+                var command = new Command(this, step, performing.Token);
+                if (kind == StepKind.Call)
+                {
+                    Answer(command, step.DefaultAnswer);
+                }
+                else
+                {
+                    Begin(command, step.Ticket);
+                }
+                if (run == performing)
+                {
+                    Settle(Runner.State);
+                }
+            }
+            else
+            {
+                Settle(state);
+                if (state == StepState.Choose && Options.Count == 0)
+                {
+                    Options = step.CopyOptions();
+                    stage.Raise(ChoiceShown, Options);
+                }
+                else if (state == StepState.Suspend && job == null && !step.Ticket.IsNone && step.Ticket.Id.id != scriptTicket.Id.id)
+                {
+                    scriptTicket = step.Ticket;
+                    stage.Raise(step.WaitSeconds == null ? Suspended : null);
+                }
+            }
+        }
+
+        private void Settle(StepState state)
+        {
+            // A choice that comes back from a suspension has to be stepped to again.
+            State = state == StepState.Choose && State == StepState.Suspend ? StepState.Continue : state;
+            if (state == StepState.Exit)
+            {
+                End();
+            }
+        }
+
+        private void Answer(Command call, Value? declared)
+        {
+            Value answer = Nodes.Find(call.Name) is { } handler
+                ? Conversions.Answer(call, handler(call))
+                : declared ?? throw new CuelightException(ErrorCode.NotFound, $"{call.Name}() has no handler and no default");
+            if (!call.Cancelled.IsCancellationRequested && Runner.State != StepState.Exit)
+            {
+                Runner.Answer(answer);
+            }
+        }
+
+        private void Begin(Command command, Ticket declared)
+        {
+            object? work = null;
+            if (Nodes.Find(command.Name) is { } handler)
+            {
+                work = handler(command);
+            }
+            else
+            {
+                stage.Raise(UnboundCommand, command);
+            }
+            if (command.Cancelled.IsCancellationRequested || Runner.State == StepState.Exit)
+            {
+                Abandon(work as Task);
+                return;
+            }
+            Routine? routine = work is IEnumerator body ? new Routine(stage, body) : null;
+            if ((routine?.Completion ?? work as Task ?? (work as ValueTask?)?.AsTask()) is not { } task)
+            {
+                Runner.Resume(declared);
+                return;
+            }
+            job = new Job(task, routine, declared.IsNone ? Runner.Suspend() : declared);
+            if (routine != null)
+            {
+                (startCoroutine ?? (first => first.MoveNext()))(routine);
+            }
+            FinishJob();
+        }
+
+        private void FinishJob()
+        {
+            if (job is { Task: { IsCompleted: true } } finished)
+            {
+                job = null;
+                finished.Task.GetAwaiter().GetResult();
+                Runner.Resume(finished.Ticket);
+            }
+        }
+
+        /// <summary>Going on after a handler has thrown could skip a reward, so the conversation ends.</summary>
+        private void Fail(CancellationTokenSource? failed, Exception error)
+        {
+            stage.Report(error);
+            if (run == failed)
+            {
+                End();
+            }
+        }
+
+        private void End()
+        {
+            if (run != null)
+            {
+                Runner.Exit();
+                ChangeRun(null);
+                stage.Raise(Ended);
+            }
+        }
+
+        private void ChangeRun(CancellationTokenSource? next)
+        {
+            var (oldRun, oldJob) = (run, job);
+            (run, job, scriptTicket, Options) = (next, null, default, Array.Empty<Option>());
+            State = next == null ? StepState.Exit : StepState.Continue;
+            if (next == null)
+            {
+                stage.Conversations.Remove(this);
+            }
+            else
+            {
+                stage.Conversations.Add(this);
+            }
+            // These run the game's code, so they come after every field is in order.
+            stage.Raise(oldRun == null ? null : oldRun.Cancel);
+            oldJob?.Routine?.Stop();
+            Abandon(oldJob?.Task);
+        }
+
+        private void Abandon(Task? task)
+        {
+            if (task is { IsFaulted: true })
+            {
+                stage.Report(task.Exception!.GetBaseException());
+            }
+        }
+
+        /// <summary>A handler's task or coroutine, and the ticket that waits for it.</summary>
+        private sealed class Job
+        {
+            public Job(Task task, Routine? routine, Ticket ticket) => (Task, Routine, Ticket) = (task, routine, ticket);
+
+            public Task Task { get; }
+
+            public Routine? Routine { get; }
+
+            public Ticket Ticket { get; }
+        }
+    }
+}

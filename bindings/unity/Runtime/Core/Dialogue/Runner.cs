@@ -1,0 +1,162 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>One thing that a runner is waiting for the game to finish.</summary>
+    public readonly struct Ticket
+    {
+        internal Ticket(CueTicket id) => Id = id;
+
+        public bool IsNone => Id.id == 0;
+
+        internal CueTicket Id { get; }
+    }
+
+    /// <summary>A conversation stepped by hand, one node at a time. <see cref="Conversation"/> does the stepping for you.</summary>
+    public sealed unsafe class Runner : IDisposable
+    {
+        private readonly CueRunner id;
+        private CueStep delivered;
+        private long serial;
+        private bool isDisposed;
+
+        public Runner(Stage stage)
+        {
+            CueRunner created;
+            stage.Check(cue_runner_create(stage.Id, &created));
+            (Stage, id) = (stage, created);
+        }
+
+        public Stage Stage { get; }
+
+        /// <summary>What it needs next. It throws if the script has failed, until a block is loaded.</summary>
+        public StepState State
+        {
+            get
+            {
+                uint state;
+                Stage.Check(cue_runner_state(Id, &state));
+                return (StepState)state;
+            }
+        }
+
+        /// <summary>The block that it is in; empty if its conversation is over.</summary>
+        public string Block
+        {
+            get
+            {
+                CueStr block;
+                Stage.Check(cue_runner_block(Id, &block));
+                return Stage.Keep(Stage.Names.Get(block));
+            }
+        }
+
+        /// <summary>A key for the node last delivered, which stays the same when other nodes are edited.</summary>
+        public ulong NodeKey
+        {
+            get
+            {
+                ulong key;
+                Stage.Check(cue_runner_node_key(Id, &key));
+                return key;
+            }
+        }
+
+        internal CueRunner Id => isDisposed ? throw new ObjectDisposedException(nameof(Runner)) : id;
+
+        /// <summary>Starts a conversation, dropping any before it.</summary>
+        public void Load(string block)
+        {
+            using var name = new Utf8(block);
+            Stage.Check(cue_runner_load_block(Id, name));
+        }
+
+        /// <summary>Runs up to the next node: perform its kind, then do what its state asks.</summary>
+        public Step Step()
+        {
+            serial++;
+            fixed (CueStep* step = &delivered)
+            {
+                Stage.Check(cue_runner_step(Id, step));
+            }
+            return new Step(this, serial);
+        }
+
+        /// <summary>Picks an option by its place. A disabled one is refused.</summary>
+        public void Choose(int option) => Stage.Check(cue_runner_choose(Id, (uint)option));
+
+        /// <summary>Gives the result of the call just delivered.</summary>
+        public void Answer(Value value)
+        {
+            using Utf8 text = value.Lend(out CueValue native);
+            Stage.Check(cue_runner_answer(Id, &native));
+        }
+
+        /// <summary>Holds it until the ticket is resumed. It may wait for several at once.</summary>
+        public Ticket Suspend()
+        {
+            CueTicket ticket;
+            Stage.Check(cue_runner_suspend(Id, &ticket));
+            return new Ticket(ticket);
+        }
+
+        /// <summary>Ends one suspension, and runs nothing. False if it was over already.</summary>
+        public bool Resume(Ticket ticket) => !ticket.IsNone && Stage.CheckUnlessStale(cue_runner_resume(id, ticket.Id));
+
+        /// <summary>Moves the conversation as a goto would.</summary>
+        public void Move(string block)
+        {
+            using var name = new Utf8(block);
+            Stage.Check(cue_runner_move(Id, name));
+        }
+
+        /// <summary>Ends the conversation. The runner can be used again.</summary>
+        public void Exit() => Stage.Check(cue_runner_exit(Id));
+
+        /// <summary>Sets the view of its camera scopes that name none.</summary>
+        public void SetView(int view) => Stage.Check(cue_runner_set_view(Id, (uint)view));
+
+        /// <summary>Has its conversation end when that experience does.</summary>
+        public void SetOwner(WhichExperience experience) => Stage.Check(cue_runner_set_owner(Id, (uint)experience));
+
+        /// <summary>The lines and commands that it may reach next, nearest first, for preloading. Nothing is evaluated.</summary>
+        public IReadOnlyList<Upcoming> LookAhead(int most)
+        {
+            fixed (CueStep* nodes = new CueStep[most])
+            {
+                nuint count;
+                Stage.Check(cue_runner_look_ahead(Id, nodes, (nuint)most, &count));
+                var upcoming = new Upcoming[count];
+                for (nuint i = 0; i < count; i++)
+                {
+                    upcoming[i] = new Upcoming(nodes[i], Stage.Names);
+                }
+                return Stage.Keep(upcoming);
+            }
+        }
+
+        public void Dispose()
+        {
+            isDisposed = true;
+            serial++;
+            Stage.CheckUnlessStale(cue_runner_destroy(id));
+        }
+
+        /// <summary>The guard that keeps a step from reading memory that the library has moved on from.</summary>
+        internal ref readonly CueStep Delivered(long asOf)
+        {
+            if (asOf != serial || Stage.IsDisposed)
+            {
+                ThrowOutOfDate();
+            }
+            return ref delivered;
+        }
+
+        private static void ThrowOutOfDate() =>
+            throw new InvalidOperationException("This step is out of date. Copy what you need before the runner steps again or is disposed.");
+    }
+}

@@ -1,0 +1,112 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+using Cuelight.Interop;
+
+namespace Cuelight
+{
+    /// <summary>
+    /// One node, read in place so that it makes no garbage. It lasts until its runner steps again, and
+    /// throws if it is read after that. What does not apply to its kind is empty.
+    /// </summary>
+    public readonly unsafe struct Step
+    {
+        private readonly Runner runner;
+        private readonly long serial;
+
+        internal Step(Runner runner, long serial) => (this.runner, this.serial) = (runner, serial);
+
+        public StepKind Kind => (StepKind)Node.kind;
+
+        /// <summary>As of its delivery. After suspending, moving or exiting, ask the runner.</summary>
+        public StepState State => (StepState)Node.state;
+
+        /// <summary>A line's speaker. The string is reused from line to line.</summary>
+        public string Who => Recurring(Node.who);
+
+        /// <summary>A line's words or a command's text, as a new string. <see cref="CopyText"/> makes none.</summary>
+        public string Text => Copy(Node.text);
+
+        public string Id => Copy(Node.id);
+
+        public string Voice => Copy(Node.voice);
+
+        /// <summary>A line's tags, with one space between them.</summary>
+        public string Tags => Recurring(Node.tags);
+
+        /// <summary>A command's or function's name.</summary>
+        public string Name => Recurring(Node.name);
+
+        /// <summary>The type that a call's answer must have.</summary>
+        public ValueKind Returns => (ValueKind)Node.returns;
+
+        /// <summary>The function's declared default, if it has one.</summary>
+        public Value? DefaultAnswer => Node.default_answer == null ? (Value?)null : Stage.Keep(new Value(*Node.default_answer));
+
+        /// <summary>Resume it when a suspending command has finished, to end a suspend, or to cut a wait short.</summary>
+        public Ticket Ticket => new(Node.ticket);
+
+        /// <summary>On reaching a wait: after how long it resumes by itself.</summary>
+        public double? WaitSeconds => Node.is_wait != 0 ? Node.wait_seconds : null;
+
+        public Clock WaitClock => (Clock)Node.wait_clock;
+
+        private ref readonly CueStep Node => ref runner.Delivered(serial);
+
+        private Stage Stage => runner.Stage;
+
+        /// <summary>Writes the text to <paramref name="buffer"/>, replacing that if it is too small, and gives its length.</summary>
+        public int CopyText(ref char[] buffer)
+        {
+            CueStr text = Node.text;
+            int bytes = (int)text.len;
+            if (buffer.Length <= bytes)
+            {
+                buffer = new char[Math.Max(bytes + 1, buffer.Length * 2)];
+            }
+            fixed (char* chars = buffer)
+            {
+                return Stage.Keep(Encoding.UTF8.GetChars(text.ptr, bytes, chars, buffer.Length));
+            }
+        }
+
+        public Arguments CopyArguments() => Stage.Keep(Arguments.Copy(Node.args, Node.arg_count, Stage.Names));
+
+        /// <summary>The options, whenever the state is <see cref="StepState.Choose"/>.</summary>
+        public IReadOnlyList<Option> CopyOptions()
+        {
+            var options = new Option[Node.option_count];
+            for (int i = 0; i < options.Length; i++)
+            {
+                options[i] = new Option(Node.options[i]);
+            }
+            return Stage.Keep(options);
+        }
+
+        /// <summary>Every element inside an undeclared command, in document order.</summary>
+        public IReadOnlyList<Child> CopyChildren()
+        {
+            Child[] children = Node.child_count == 0 ? Array.Empty<Child>() : new Child[Node.child_count];
+            for (int i = 0; i < children.Length; i++)
+            {
+                children[i] = new Child(Node.children[i], Stage.Names);
+            }
+            return Stage.Keep(children);
+        }
+
+        private string Copy(CueStr text)
+        {
+            string copy = text.ToString();
+            GC.KeepAlive(runner);
+            return copy;
+        }
+
+        private string Recurring(CueStr text)
+        {
+            string name = Stage.Names.Get(text);
+            GC.KeepAlive(runner);
+            return name;
+        }
+    }
+}

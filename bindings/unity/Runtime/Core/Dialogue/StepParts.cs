@@ -1,0 +1,66 @@
+#nullable enable
+using Cuelight.Interop;
+
+namespace Cuelight
+{
+    /// <summary>One option of a choice.</summary>
+    public sealed class Option
+    {
+        internal Option(in CueOption option) =>
+            (Text, Id, Tags, IsEnabled) = (option.text.ToString(), option.id.ToString(), option.tags.ToString(), option.enabled != 0);
+
+        public string Text { get; }
+
+        public string Id { get; }
+
+        public string Tags { get; }
+
+        /// <summary>False for one that is shown greyed.</summary>
+        public bool IsEnabled { get; }
+    }
+
+    /// <summary>An element inside an undeclared command.</summary>
+    public sealed class Child
+    {
+        internal unsafe Child(in CueChild child, NameCache names) =>
+            (Name, Text, Arguments, Depth) =
+                (names.Get(child.name), child.text.ToString(), Arguments.Copy(child.args, child.arg_count, names), (int)child.depth);
+
+        public string Name { get; }
+
+        public string Text { get; }
+
+        public Arguments Arguments { get; }
+
+        /// <summary>1 for the command's own children, 2 for theirs.</summary>
+        public int Depth { get; }
+    }
+
+    /// <summary>A line or command that a runner may reach. Expressions in its text show as {}.</summary>
+    public sealed class Upcoming
+    {
+        internal unsafe Upcoming(in CueStep node, NameCache names)
+        {
+            (Kind, Who, Text) = ((StepKind)node.kind, names.Get(node.who), node.text.ToString());
+            (Id, Voice, Tags) = (node.id.ToString(), node.voice.ToString(), names.Get(node.tags));
+            (Name, Arguments) = (names.Get(node.name), Arguments.Copy(node.args, node.arg_count, names));
+        }
+
+        public StepKind Kind { get; }
+
+        public string Who { get; }
+
+        public string Text { get; }
+
+        public string Id { get; }
+
+        public string Voice { get; }
+
+        public string Tags { get; }
+
+        public string Name { get; }
+
+        /// <summary>One that is computed has <see cref="ValueKind.None"/>.</summary>
+        public Arguments Arguments { get; }
+    }
+}

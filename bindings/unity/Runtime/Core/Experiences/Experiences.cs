@@ -1,0 +1,259 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>A stage's game mode: choosing, loading and switching it, and its players. The work is done in the stage's tick.</summary>
+    public sealed unsafe class Experiences
+    {
+        private readonly Stage stage;
+        private readonly Dictionary<ulong, StagePlayer> players = new();
+        private readonly Dictionary<ulong, Action> callbacks = new();
+        private readonly Dictionary<IntPtr, PawnData> pawns = new();
+        private ulong lastCookie;
+
+        internal Experiences(Stage stage) => (this.stage, Requests) = (stage, new RequestServer(stage));
+
+        /// <summary>A new experience has been committed.</summary>
+        public event Action? Loaded;
+
+        /// <summary>A load or a switch has failed, for this reason.</summary>
+        public event Action<string>? Failed;
+
+        /// <summary>After a failed or cancelled switch, the old experience is whole again.</summary>
+        public event Action? Restored;
+
+        public event Action? Unloaded;
+
+        /// <summary>An asset failed, so each bundle that lists it is no longer wanted. The experience goes on.</summary>
+        public event Action? BundleDropped;
+
+        /// <summary>Bytes for the game's netcode: from a server to every client, or from a client to its server.</summary>
+        public event Action<byte[]>? MessageReady;
+
+        /// <summary>A player could not be started, or their client could not load.</summary>
+        public event Action<StagePlayer>? PlayerFailed;
+
+        /// <summary>The loader threw, be it for a required request, an optional one or an undo.</summary>
+        public event Action<LoadRequest, Exception>? LoaderThrew;
+
+        /// <summary>What one loader did is undone by the same one.</summary>
+        public IExperienceLoader? Loader
+        {
+            get => Requests.Loader;
+            set => Requests.Loader = value;
+        }
+
+        public ExperienceStatus Status
+        {
+            get
+            {
+                CueExperienceStatus status;
+                stage.Check(cue_experience_status(stage.Id, &status));
+                return stage.Keep(new ExperienceStatus(status, stage.Names));
+            }
+        }
+
+        /// <summary>Why the last attempt failed; empty once the next has begun.</summary>
+        public string Failure => Encoding.UTF8.GetString(CopyOut((buffer, capacity, length) => cue_experience_failure(stage.Id, buffer, capacity, length)));
+
+        internal RequestServer Requests { get; }
+
+        /// <summary>It cannot change while there is an experience.</summary>
+        public void SetRole(NetworkRole role) => stage.Check(cue_stage_set_role(stage.Id, (uint)role));
+
+        /// <summary>Limits the real seconds that the loader may take over one request. Zero is no limit.</summary>
+        public void SetTimeout(double seconds) => stage.Check(cue_request_set_timeout(stage.Id, seconds));
+
+        /// <summary>Says what one of the sources holds, from matchmaking to the world's setting. Null clears it.</summary>
+        public void SetSource(ExperienceOrigin source, string? text)
+        {
+            using var held = new Utf8(text);
+            stage.Check(cue_experience_set_source(stage.Id, (uint)source, held));
+        }
+
+        /// <summary>What the sources choose, without loading anything.</summary>
+        public (string Id, ExperienceOrigin Origin) Resolve()
+        {
+            CueStr id;
+            uint origin;
+            stage.Check(cue_experience_resolve(stage.Id, &id, &origin));
+            return (stage.Keep(id.ToString()), (ExperienceOrigin)origin);
+        }
+
+        /// <summary>Loads, or switches to, what the sources choose: now, or as they stand at the next tick.</summary>
+        public void Assign(bool onNextTick = false) => stage.Check(cue_experience_assign(stage.Id, onNextTick ? CUE_ASSIGN_ON_TICK : 0));
+
+        /// <summary>Loads, or switches to, an experience. Options such as "?nightLength=60" override its settings.</summary>
+        public void Load(string id, string? options = null)
+        {
+            using Utf8 name = new(id), overrides = new(options);
+            stage.Check(cue_experience_load(stage.Id, name, overrides));
+        }
+
+        /// <summary>Gives up a load or a switch.</summary>
+        public void Cancel() => stage.Check(cue_experience_cancel(stage.Id));
+
+        /// <summary>Undoes the experience. With <paramref name="worldOnly"/>, assets and features stay for the next one.</summary>
+        public void Unload(bool worldOnly = false)
+        {
+            stage.Check(cue_experience_unload(stage.Id, worldOnly ? CUE_UNLOAD_WORLD_ONLY : 0));
+            callbacks.Clear();
+        }
+
+        /// <summary>Loads or unloads the assets of a bundle, now and from now on.</summary>
+        public void SetBundle(string bundle, bool isWanted)
+        {
+            using var name = new Utf8(bundle);
+            stage.Check(cue_experience_set_bundle(stage.Id, name, isWanted ? 1u : 0u));
+        }
+
+        /// <summary>Whether a bundle has been asked for, and not dropped since.</summary>
+        public bool IsBundleWanted(string bundle)
+        {
+            using var name = new Utf8(bundle);
+            uint wanted;
+            stage.Check(cue_experience_bundle(stage.Id, name, &wanted));
+            return wanted != 0;
+        }
+
+        public FeatureState Feature(string id)
+        {
+            using var name = new Utf8(id);
+            uint state;
+            stage.Check(cue_experience_feature(stage.Id, name, &state));
+            return (FeatureState)state;
+        }
+
+        /// <summary>A setting, with the server's overrides. By default an action that is being run sees its own experience's.</summary>
+        public Value Setting(string name, WhichExperience experience = WhichExperience.Incoming) =>
+            ValueReader.Read(stage, name, experience switch
+            {
+                WhichExperience.Current => (id, key, buffer, capacity, value) => cue_experience_setting(id, CUE_EXPERIENCE_CURRENT, key, buffer, capacity, value),
+                WhichExperience.Incoming => (id, key, buffer, capacity, value) => cue_experience_setting(id, CUE_EXPERIENCE_INCOMING, key, buffer, capacity, value),
+                _ => throw new ArgumentOutOfRangeException(nameof(experience)),
+            });
+
+        /// <summary>Pawn data by its id, such as that of a monster to spawn.</summary>
+        public PawnData Pawn(string id)
+        {
+            using var name = new Utf8(id);
+            CuePawn* pawn;
+            stage.Check(cue_stage_pawn(stage.Id, name, &pawn));
+            return PawnAt(pawn)!;
+        }
+
+        /// <summary>Calls back once, in a tick, when an experience is loaded, which may be so already. Unloading drops the callback.</summary>
+        public void WhenLoaded(Action callback, LoadedTier tier = LoadedTier.Normal)
+        {
+            stage.Check(cue_experience_when_loaded(stage.Id, (uint)tier, ++lastCookie));
+            callbacks[lastCookie] = callback;
+        }
+
+        /// <summary>Adds a player, who is started as soon as an experience is loaded, and if asked their client has it too.</summary>
+        public StagePlayer AddPlayer(int? localView = null, string? pawn = null, bool waitForClient = false)
+        {
+            using var name = new Utf8(pawn);
+            uint flags = (localView.HasValue ? CUE_JOIN_LOCAL : 0) | (waitForClient ? CUE_JOIN_WAIT_FOR_CLIENT : 0);
+            var desc = new CuePlayerDesc { size = (nuint)sizeof(CuePlayerDesc), pawn = name, view = (uint)localView.GetValueOrDefault(), flags = flags };
+            CuePlayer id;
+            stage.Check(cue_player_add(stage.Id, &desc, &id));
+            return players[id.id] = new StagePlayer(stage, id, localView);
+        }
+
+        /// <summary>In the order in which they joined.</summary>
+        public IReadOnlyList<StagePlayer> ListPlayers()
+        {
+            var ids = new CuePlayer[players.Count];
+            fixed (CuePlayer* found = ids)
+            {
+                nuint count;
+                stage.Check(cue_stage_players(stage.Id, found, (nuint)ids.Length, &count));
+            }
+            return Array.ConvertAll(ids, id => players[id.id]);
+        }
+
+        /// <summary>Answers "what is loading waiting for?", oldest first.</summary>
+        public IReadOnlyList<PendingRequest> ListPending()
+        {
+            nuint count;
+            stage.Check(cue_request_pending(stage.Id, null, 0, &count));
+            var pending = new CuePending[count];
+            fixed (CuePending* found = pending)
+            {
+                stage.Check(cue_request_pending(stage.Id, found, count, &count));
+            }
+            return stage.Keep(Array.ConvertAll(pending, request => new PendingRequest(request)));
+        }
+
+        /// <summary>The latest message, for a client that joins. It is empty while there is nothing to say.</summary>
+        public byte[] CopyMessage() => CopyOut((buffer, capacity, length) => cue_experience_message(stage.Id, buffer, capacity, length));
+
+        /// <summary>On a client, takes in the server's message.</summary>
+        public void Receive(ReadOnlySpan<byte> message)
+        {
+            fixed (byte* bytes = message)
+            {
+                stage.Check(cue_experience_receive(stage.Id, bytes, (nuint)message.Length));
+            }
+        }
+
+        internal void Forget(StagePlayer player) => players.Remove(player.Id.id);
+
+        internal StagePlayer? PlayerOf(CuePlayer id) => players.GetValueOrDefault(id.id);
+
+        internal PawnData? PawnAt(CuePawn* pawn)
+        {
+            if (!pawns.TryGetValue((IntPtr)pawn, out PawnData? data) && pawn != null)
+            {
+                data = pawns[(IntPtr)pawn] = stage.Keep(new PawnData(pawn, stage.Names));
+            }
+            return data;
+        }
+
+        internal void CallLoaded(ulong cookie) => stage.Raise(callbacks.Remove(cookie, out Action? callback) ? callback : null);
+
+        internal void TellOfFailure(LoadRequest request, Exception error) => stage.Raise(() => LoaderThrew?.Invoke(request, error));
+
+        internal void Dispatch(in CueEvent news)
+        {
+            switch (news.kind)
+            {
+                case CUE_EVENT_EXPERIENCE_LOADED:
+                    stage.Raise(Loaded);
+                    break;
+                case CUE_EVENT_EXPERIENCE_FAILED:
+                    stage.Raise(Failed, Failure);
+                    break;
+                case CUE_EVENT_EXPERIENCE_RESTORED:
+                    stage.Raise(Restored);
+                    break;
+                case CUE_EVENT_EXPERIENCE_UNLOADED:
+                    stage.Raise(Unloaded);
+                    break;
+                case CUE_EVENT_EXPERIENCE_MESSAGE or CUE_EVENT_LOST when MessageReady != null && !stage.IsDisposed && CopyMessage() is { Length: > 0 } message:
+                    stage.Raise(MessageReady, message);
+                    break;
+                case CUE_EVENT_BUNDLE_DROPPED:
+                    stage.Raise(BundleDropped);
+                    break;
+                case CUE_EVENT_REQUEST_CANCELLED:
+                    Requests.Cancel(news.ticket);
+                    break;
+                case CUE_EVENT_PLAYER_FAILED when PlayerOf(news.player) is { } player:
+                    stage.Raise(PlayerFailed, player);
+                    break;
+            }
+        }
+
+        private byte[] CopyOut(Library.CopiesOut function)
+        {
+            stage.Check(Library.CopyOut(function, out byte[] bytes));
+            return bytes;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+#nullable enable
+using System.Collections.Generic;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>What a line of an ability set gives.</summary>
+    public enum GrantKind
+    {
+        Ability = (int)CUE_GRANT_ABILITY,
+        Effect = (int)CUE_GRANT_EFFECT,
+        Attributes = (int)CUE_GRANT_ATTRIBUTES,
+    }
+
+    /// <summary>What a player is given to control, with all that it inherits.</summary>
+    public sealed class PawnData
+    {
+        internal unsafe PawnData(CuePawn* pawn, NameCache names)
+        {
+            (Id, Class) = (pawn->id.ToString(), pawn->class_name.ToString());
+            (Input, CameraMode) = (pawn->input.ToString(), pawn->camera.ToString());
+            var bindings = new (string, string, bool)[pawn->binding_count];
+            for (int i = 0; i < bindings.Length; i++)
+            {
+                CueBinding binding = pawn->bindings[i];
+                bindings[i] = (binding.action.ToString(), binding.tag.ToString(), binding.is_native != 0);
+            }
+            var grants = new (GrantKind, string, string, string, double)[pawn->grant_count];
+            for (int i = 0; i < grants.Length; i++)
+            {
+                CueGrant grant = pawn->grants[i];
+                grants[i] = ((GrantKind)grant.kind, grant.class_name.ToString(), grant.tag.ToString(), grant.set.ToString(), grant.level);
+            }
+            (Bindings, Grants, Settings) = (bindings, grants, Arguments.Copy(pawn->settings, pawn->setting_count, names));
+        }
+
+        public string Id { get; }
+
+        /// <summary>What the engine spawns.</summary>
+        public string Class { get; }
+
+        /// <summary>The id of its input config, or empty.</summary>
+        public string Input { get; }
+
+        /// <summary>Empty if it has none.</summary>
+        public string CameraMode { get; }
+
+        public IReadOnlyList<(string Action, string Tag, bool IsNative)> Bindings { get; }
+
+        public IReadOnlyList<(GrantKind Kind, string Class, string Tag, string Set, double Level)> Grants { get; }
+
+        public Arguments Settings { get; }
+    }
+}

@@ -1,0 +1,185 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>Passes the library's requests to the loader, and the loader's results back.</summary>
+    internal sealed class RequestServer
+    {
+        private readonly Stage stage;
+        private readonly Roster<Work> running = new();
+        private readonly Dictionary<ulong, Work> byTicket = new();
+        private long successes;
+        private bool isClosed;
+
+        public RequestServer(Stage stage) => this.stage = stage;
+
+        public IExperienceLoader? Loader { get; set; }
+
+        /// <summary>Goes on until nothing more can be done, so that a loader which never waits takes one tick.</summary>
+        public void Serve()
+        {
+            do
+            {
+                while (!isClosed && Poll() is { kind: not CUE_REQUEST_NONE } request)
+                {
+                    Begin(request);
+                }
+            }
+            while (!isClosed && FinishDone());
+        }
+
+        public void Cancel(CueTicket ticket)
+        {
+            if (byTicket.TryGetValue(ticket.id, out Work? work))
+            {
+                stage.Raise(work.Cancellation.Cancel);
+            }
+        }
+
+        /// <summary>The library will ask for nothing more, so all that is held or on its way is undone here, newest first.</summary>
+        public void Close()
+        {
+            isClosed = true;
+            Work[] held = byTicket.Values.Where(work => !work.IsUndo).OrderByDescending(work => work.Order).ToArray();
+            byTicket.Clear();
+            foreach (Work work in held)
+            {
+                stage.Raise(work.Order == long.MaxValue ? work.Cancellation.Cancel : null);
+                _ = UndoOnceDone(work);
+            }
+        }
+
+        private async Task UndoOnceDone(Work work)
+        {
+            try
+            {
+                await work.Loader.Undo(work.Request, await work.Task);
+            }
+            catch (Exception error)
+            {
+                // Work that failed has left nothing to undo, and no one is waiting to hear of it.
+                if (work.Task.IsCompletedSuccessfully)
+                {
+                    stage.Report(error);
+                }
+            }
+        }
+
+        private unsafe CueRequest Poll()
+        {
+            CueRequest request;
+            stage.Check(cue_request_poll(stage.Id, &request));
+            return request;
+        }
+
+        private void Begin(CueRequest request)
+        {
+            if (request.kind == CUE_REQUEST_LOADED)
+            {
+                stage.Experiences.CallLoaded(request.cookie);
+                return;
+            }
+            Work work;
+            if (byTicket.Remove(request.undoes.id, out Work? done))
+            {
+                work = new Work(request.ticket, done.Loader, done.Request, new CancellationTokenSource(), Undo(done), isUndo: true);
+            }
+            else if (Loader is { } loader)
+            {
+                var cancellation = new CancellationTokenSource();
+                var asked = new LoadRequest(request, stage, cancellation.Token);
+                work = new Work(request.ticket, loader, asked, cancellation, Perform(loader, asked), isUndo: false);
+            }
+            else
+            {
+                Fail(request.ticket, "the stage has no Experiences.Loader");
+                return;
+            }
+            byTicket[work.Ticket.id] = work;
+            running.Add(work);
+            // The loader may have disposed of the stage.
+            if (isClosed)
+            {
+                Close();
+            }
+        }
+
+        private bool FinishDone()
+        {
+            bool hasFinishedAny = false;
+            foreach (Work work in running)
+            {
+                if (!isClosed && work.Task.IsCompleted)
+                {
+                    Finish(work);
+                    hasFinishedAny = true;
+                }
+            }
+            return hasFinishedAny;
+        }
+
+        private void Finish(Work work)
+        {
+            running.Remove(work);
+            work.Order = ++successes;
+            if (work.IsUndo || !work.Task.IsCompletedSuccessfully)
+            {
+                byTicket.Remove(work.Ticket.id);
+            }
+            if (work.Task.IsCompletedSuccessfully)
+            {
+                stage.Check(cue_request_complete(work.Ticket));
+                return;
+            }
+            Exception error = work.Task.Exception?.InnerException ?? new OperationCanceledException();
+            Fail(work.Ticket, error.Message);
+            if (!work.Cancellation.IsCancellationRequested)
+            {
+                stage.Experiences.TellOfFailure(work.Request, error);
+            }
+        }
+
+        private void Fail(CueTicket ticket, string reason)
+        {
+            using var text = new Utf8(reason);
+            stage.Check(cue_request_fail(ticket, text));
+        }
+
+        // Being async, these two turn a loader's throwing into a failed task.
+        private static async Task<object?> Perform(IExperienceLoader loader, LoadRequest request) => await loader.Perform(request).ConfigureAwait(false);
+
+        private static async Task<object?> Undo(Work done)
+        {
+            await done.Loader.Undo(done.Request, done.Task.Result).ConfigureAwait(false);
+            return null;
+        }
+
+        private sealed class Work
+        {
+            public Work(CueTicket ticket, IExperienceLoader loader, LoadRequest request, CancellationTokenSource cancellation, Task<object?> task, bool isUndo) =>
+                (Ticket, Loader, Request, Cancellation, Task, IsUndo) = (ticket, loader, request, cancellation, task, isUndo);
+
+            public CueTicket Ticket { get; }
+
+            public IExperienceLoader Loader { get; }
+
+            public LoadRequest Request { get; }
+
+            public CancellationTokenSource Cancellation { get; }
+
+            public Task<object?> Task { get; }
+
+            public bool IsUndo { get; }
+
+            /// <summary>When it finished, among the others.</summary>
+            public long Order { get; set; } = long.MaxValue;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+#nullable enable
+using System;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight.Interop
+{
+    /// <summary>The habits that the library's functions share.</summary>
+    internal static unsafe class Library
+    {
+        public delegate int CopiesOut(byte* buffer, nuint capacity, nuint* length);
+
+        public static void CheckVersion() => CheckVersion(cue_abi_version());
+
+        public static void CheckVersion(uint loaded)
+        {
+            if (loaded != CUE_ABI_VERSION)
+            {
+                throw new InvalidOperationException(
+                    $"This Cuelight package needs native library version {CUE_ABI_VERSION}, but version {loaded} is loaded. "
+                    + "If the package has just been upgraded, restart the editor.");
+            }
+        }
+
+        /// <summary>For calls with no stage, and so no message.</summary>
+        public static void Check(int result, string doing)
+        {
+            if (result != CUE_OK)
+            {
+                string cause = result switch
+                {
+                    CUE_ERR_NOT_A_PACK => "the bytes are not a pack",
+                    CUE_ERR_DAMAGED_PACK => "the pack was cut short or altered",
+                    CUE_ERR_NEWER_PACK => "a later version of Cuelight baked the pack",
+                    _ => CueStr.UpToZero(cue_result_name(result)).ToString(),
+                };
+                throw new CuelightException((ErrorCode)result, $"cannot {doing}: {cause}");
+            }
+        }
+
+        /// <summary>Calls a function that fills a buffer, with one that is large enough.</summary>
+        public static int CopyOut(CopiesOut function, out byte[] bytes)
+        {
+            int result;
+            nuint length = 0;
+            do
+            {
+                bytes = new byte[length];
+                fixed (byte* buffer = bytes)
+                {
+                    result = function(buffer, length, &length);
+                }
+            }
+            while (result == CUE_ERR_BUFFER_TOO_SMALL);
+            return result;
+        }
+    }
+}

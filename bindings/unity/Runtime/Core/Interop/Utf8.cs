@@ -1,0 +1,32 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Cuelight.Interop
+{
+    /// <summary>A string in native memory for the length of a call, so that passing it makes no garbage.</summary>
+    internal readonly unsafe struct Utf8 : IDisposable
+    {
+        private readonly CueStr text;
+
+        public Utf8(string? value)
+        {
+            text = default;
+            if (string.IsNullOrEmpty(value))
+            {
+                return;
+            }
+            fixed (char* chars = value)
+            {
+                int length = Encoding.UTF8.GetByteCount(chars, value!.Length);
+                text.ptr = (byte*)Marshal.AllocHGlobal(length);
+                text.len = (nuint)Encoding.UTF8.GetBytes(chars, value.Length, text.ptr, length);
+            }
+        }
+
+        public static implicit operator CueStr(Utf8 owner) => owner.text;
+
+        public void Dispose() => Marshal.FreeHGlobal((IntPtr)text.ptr);
+    }
+}

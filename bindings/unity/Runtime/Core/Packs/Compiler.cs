@@ -1,0 +1,141 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.IO;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>Turns scripts into a pack, in one call on any thread or in a slice each frame.</summary>
+    public sealed unsafe class Compiler : IDisposable
+    {
+        private readonly Handle handle;
+        private readonly List<string> listed = new();
+        private readonly List<string> read = new();
+
+        public Compiler()
+        {
+            Library.CheckVersion();
+            CueCompiler created;
+            Library.Check(cue_compiler_create(&created), "create a compiler");
+            handle = new Handle(created.id, id => cue_compiler_destroy(new CueCompiler { id = id }));
+        }
+
+        /// <summary>The files and folders that projects have named, relative to the project.</summary>
+        public IReadOnlyList<string> ListedPaths => listed;
+
+        /// <summary>The files that were found there.</summary>
+        public IReadOnlyList<string> FilesRead => read;
+
+        /// <summary>The errors and warnings, once <see cref="Finish"/> has returned or thrown.</summary>
+        public IReadOnlyList<Diagnostic> Diagnostics { get; private set; } = Array.Empty<Diagnostic>();
+
+        /// <summary>From 0 to 1, as of the last <see cref="Advance"/>.</summary>
+        public double Progress { get; private set; }
+
+        private CueCompiler Id =>
+            handle.IsClosed ? throw new ObjectDisposedException(nameof(Compiler)) : new CueCompiler { id = handle.Id };
+
+        /// <summary>Adds a script as it was saved. Diagnostics call it <paramref name="name"/>.</summary>
+        public void AddSource(string name, ReadOnlySpan<byte> xml, SourceOptions options = default)
+        {
+            using Utf8 block = new(options.Block), key = new(options.Key), encoding = new(options.Encoding);
+            uint flags = (options.NumberBlocks ? CUE_SOURCE_NUMBER_BLOCKS : 0)
+                | (options.UnknownIsCommand ? CUE_SOURCE_UNKNOWN_IS_COMMAND : 0);
+            Add(name, xml, new CueSourceDesc { size = (nuint)sizeof(CueSourceDesc), block = block, key = key, encoding = encoding, flags = flags });
+        }
+
+        /// <summary>Reads a .cueproj, and all that it lists, from disk.</summary>
+        public void AddProject(string path)
+        {
+            using var name = new Utf8(Path.GetFileName(path));
+            byte[] project = File.ReadAllBytes(path);
+            nuint count;
+            fixed (byte* bytes = project)
+            {
+                Check(cue_compiler_add_project(Id, name, bytes, (nuint)project.Length, &count), "add a project");
+            }
+            string root = Path.GetDirectoryName(Path.GetFullPath(path))!;
+            while ((nuint)listed.Count < count)
+            {
+                AddListed(root, (nuint)listed.Count);
+            }
+        }
+
+        /// <summary>Compiles for about that long. True once <see cref="Finish"/> has nothing left to do.</summary>
+        public bool Advance(double milliseconds)
+        {
+            CueProgress progress;
+            Check(cue_compiler_advance(Id, (uint)Math.Clamp(milliseconds * 1000, 0, uint.MaxValue), &progress), "compile");
+            Progress = progress.fraction;
+            return progress.done != 0;
+        }
+
+        /// <summary>Compiles whatever is left.</summary>
+        /// <exception cref="CompileException">The scripts have errors.</exception>
+        public Pack Finish()
+        {
+            CuePack pack;
+            int result = cue_compiler_finish(Id, &pack);
+            Check(result == CUE_ERR_COMPILE ? CUE_OK : result, "compile");
+            Diagnostics = ReadDiagnostics();
+            return result == CUE_OK ? new Pack(pack) : throw new CompileException(Diagnostics);
+        }
+
+        public void Dispose() => handle.Dispose();
+
+        private void AddListed(string root, nuint index)
+        {
+            CueSourceDesc source;
+            Check(cue_compiler_listed_source(Id, index, &source), "list a source");
+            listed.Add(source.name.ToString());
+            try
+            {
+                foreach (string file in SourceFiles.Below(root, source.name.ToString()))
+                {
+                    read.Add(file);
+                    Add(file, File.ReadAllBytes(Path.Combine(root, file)), source);
+                }
+            }
+            catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
+            {
+                using var reason = new Utf8(error.Message);
+                Check(cue_compiler_add_unreadable(Id, index, reason), "add a source");
+            }
+        }
+
+        private void Add(string name, ReadOnlySpan<byte> xml, CueSourceDesc source)
+        {
+            using var file = new Utf8(name);
+            fixed (byte* bytes = xml)
+            {
+                source.name = file;
+                source.bytes = bytes;
+                source.len = (nuint)xml.Length;
+                Check(cue_compiler_add_source(Id, &source), "add a source");
+            }
+        }
+
+        private Diagnostic[] ReadDiagnostics()
+        {
+            nuint count;
+            Check(cue_compiler_diagnostic_count(Id, &count), "read diagnostics");
+            var diagnostics = new Diagnostic[count];
+            for (nuint i = 0; i < count; i++)
+            {
+                CueDiagnostic found;
+                Check(cue_compiler_diagnostic(Id, i, &found), "read a diagnostic");
+                diagnostics[i] = new Diagnostic(found);
+            }
+            GC.KeepAlive(handle);
+            return diagnostics;
+        }
+
+        private void Check(int result, string doing)
+        {
+            GC.KeepAlive(handle);
+            Library.Check(result, doing);
+        }
+    }
+}

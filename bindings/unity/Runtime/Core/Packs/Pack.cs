@@ -1,0 +1,110 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>A compiled project. Any number of stages may share it, and they keep it alive by themselves.</summary>
+    public sealed unsafe class Pack : IDisposable
+    {
+        private readonly Handle handle;
+
+        internal Pack(CuePack pack) => handle = new Handle(pack.id, id => cue_pack_destroy(new CuePack { id = id }));
+
+        /// <summary>The language that the project says its scripts are in, or empty.</summary>
+        public string Locale => Keep(Info.locale.ToString());
+
+        public int BlockCount => (int)Info.block_count;
+
+        internal CuePack Id => handle.IsClosed ? throw new ObjectDisposedException(nameof(Pack)) : new CuePack { id = handle.Id };
+
+        private CuePackInfo Info
+        {
+            get
+            {
+                CuePackInfo info;
+                Library.Check(Keep(cue_pack_info(Id, &info)), "read a pack");
+                return info;
+            }
+        }
+
+        /// <summary>Checks and copies the bytes of a .cuepack.</summary>
+        public static Pack Open(ReadOnlySpan<byte> baked)
+        {
+            Library.CheckVersion();
+            CuePack pack;
+            fixed (byte* bytes = baked)
+            {
+                Library.Check(cue_pack_open(bytes, (nuint)baked.Length, 0, &pack), "open a pack");
+            }
+            return new Pack(pack);
+        }
+
+        /// <summary>Compiles one script, as it was saved.</summary>
+        /// <exception cref="CompileException">It has errors.</exception>
+        public static Pack Compile(ReadOnlySpan<byte> xml, string name = "script", SourceOptions options = default)
+        {
+            using var compiler = new Compiler();
+            compiler.AddSource(name, xml, options);
+            return compiler.Finish();
+        }
+
+        /// <summary>Compiles one script that is already text, whatever encoding it declares.</summary>
+        /// <exception cref="CompileException">It has errors.</exception>
+        public static Pack Compile(string xml, string name = "script", SourceOptions options = default)
+        {
+            options.Encoding = "utf-8";
+            return Compile(Encoding.UTF8.GetBytes(xml), name, options);
+        }
+
+        /// <summary>The baked form, as a .cuepack holds it.</summary>
+        public byte[] ToBytes()
+        {
+            CuePackInfo info = Info;
+            return Keep(new ReadOnlySpan<byte>(info.bytes, (int)info.len).ToArray());
+        }
+
+        /// <summary>The id of a block, in the order of the source.</summary>
+        public string BlockAt(int index)
+        {
+            CueStr block;
+            Library.Check(cue_pack_block(Id, (nuint)index, &block), "find a block at that index");
+            return Keep(block.ToString());
+        }
+
+        /// <summary>The user-facing experiences. Nothing is loaded.</summary>
+        public IReadOnlyList<MenuEntry> ListMenu()
+        {
+            var menu = new MenuEntry[Info.menu_count];
+            for (int i = 0; i < menu.Length; i++)
+            {
+                CueMenuItem item;
+                Library.Check(cue_pack_menu_item(Id, (nuint)i, &item), "read the menu");
+                menu[i] = new MenuEntry(item);
+            }
+            return Keep(menu);
+        }
+
+        /// <summary>The URL that hosts a user-facing experience, with its values escaped.</summary>
+        public string TravelUrl(string id, bool listen = false)
+        {
+            using var name = new Utf8(id);
+            uint flags = listen ? CUE_TRAVEL_LISTEN : 0;
+            int result = Library.CopyOut((buffer, capacity, length) => cue_pack_travel_url(Id, name, flags, buffer, capacity, length), out byte[] url);
+            Library.Check(Keep(result), $"make a URL for '{id}'");
+            return Encoding.UTF8.GetString(url);
+        }
+
+        public void Dispose() => handle.Dispose();
+
+        // Without this the finalizer could free the pack while its memory is being read.
+        private T Keep<T>(T value)
+        {
+            GC.KeepAlive(handle);
+            return value;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
+using System.Text;
+using Cuelight.Interop;
+using static Cuelight.Interop.Native;
+
+namespace Cuelight
+{
+    /// <summary>
+    /// One game world: variables, conversations, cameras, an experience and two clocks.
+    /// Use a stage and all that is on it from one thread at a time.
+    /// </summary>
+    public sealed unsafe class Stage : IDisposable
+    {
+        private readonly Handle handle;
+        private readonly CueStage id;
+        private readonly List<Exception> unheardFaults = new();
+        private bool isTicking;
+        private bool isClosing;
+
+        /// <summary>The same pack, seed and calls give the same run. With no pack it serves for cameras alone.</summary>
+        public Stage(Pack? pack = null, ulong seed = 0)
+        {
+            Library.CheckVersion();
+            var desc = new CueStageDesc { size = (nuint)sizeof(CueStageDesc), pack = pack?.Id ?? default, seed = seed };
+            CueStage created;
+            Library.Check(cue_stage_create(&desc, &created), "create a stage");
+            GC.KeepAlive(pack);
+            id = created;
+            handle = new Handle(id.id, stage => cue_stage_destroy(new CueStage { id = stage }));
+            Variables = new Variables(this);
+            Cameras = new Cameras(this);
+            Experiences = new Experiences(this);
+        }
+
+        /// <summary>
+        /// A script failed, or the game's own code threw inside a callback. With no listener, the exception
+        /// is thrown from the call that ran it, once all else that was due has been done.
+        /// </summary>
+        public event Action<Exception>? Faulted;
+
+        public Variables Variables { get; }
+
+        public Cameras Cameras { get; }
+
+        public Experiences Experiences { get; }
+
+        public bool IsDisposed { get; private set; }
+
+        internal NameCache Names { get; } = new();
+
+        internal Roster<Conversation> Conversations { get; } = new();
+
+        internal CueStage Id => IsDisposed ? throw new ObjectDisposedException(nameof(Stage)) : id;
+
+        /// <summary>Advances both clocks, serves the loader, raises events and resumes conversations. Call it once a frame.</summary>
+        public void Tick(double gameSeconds, double realSeconds)
+        {
+            if (isTicking)
+            {
+                throw new InvalidOperationException("Tick was called from inside Tick.");
+            }
+            Check(cue_stage_tick(Id, gameSeconds, realSeconds));
+            isTicking = true;
+            try
+            {
+                Cameras.ReleaseOrphans();
+                Experiences.Requests.Serve();
+                DispatchEvents();
+                foreach (Conversation conversation in Conversations)
+                {
+                    conversation.Tick();
+                }
+            }
+            finally
+            {
+                isTicking = false;
+            }
+            ThrowUnheardFaults();
+        }
+
+        /// <summary>How many times any runner has entered a block.</summary>
+        public int Visits(string block)
+        {
+            using var name = new Utf8(block);
+            uint visits;
+            Check(cue_stage_visits(Id, name, &visits));
+            return (int)visits;
+        }
+
+        /// <summary>Stops its conversations, ends its tokens and has the loader undo all that it did.</summary>
+        public void Dispose()
+        {
+            if (isClosing)
+            {
+                return;
+            }
+            isClosing = true;
+            foreach (Conversation conversation in Conversations)
+            {
+                conversation.Close();
+            }
+            Experiences.Requests.Close();
+            IsDisposed = true;
+            handle.Dispose();
+            Cameras.Close();
+        }
+
+        /// <summary>Being an instance method, this also keeps the stage from being finalized during the call.</summary>
+        internal void Check(int result)
+        {
+            if (result != CUE_OK)
+            {
+                throw Failure(result);
+            }
+            GC.KeepAlive(this);
+        }
+
+        /// <summary>For a call on something that may have ended by itself. False if it has.</summary>
+        internal bool CheckUnlessStale(int result)
+        {
+            if (result == CUE_ERR_STALE_HANDLE)
+            {
+                return false;
+            }
+            Check(result);
+            return true;
+        }
+
+        /// <summary>Call after reading the stage's memory, so that the finalizer cannot free it meanwhile.</summary>
+        internal T Keep<T>(T value)
+        {
+            GC.KeepAlive(this);
+            return value;
+        }
+
+        internal void Raise(Action? listeners)
+        {
+            try
+            {
+                listeners?.Invoke();
+            }
+            catch (Exception error)
+            {
+                Report(error);
+            }
+        }
+
+        internal void Raise<T>(Action<T>? listeners, T news)
+        {
+            try
+            {
+                listeners?.Invoke(news);
+            }
+            catch (Exception error)
+            {
+                Report(error);
+            }
+        }
+
+        internal void Report(Exception fault)
+        {
+            try
+            {
+                (Faulted ?? unheardFaults.Add)(fault);
+            }
+            catch (Exception error)
+            {
+                unheardFaults.Add(error);
+            }
+        }
+
+        internal void ThrowUnheardFaults()
+        {
+            if (unheardFaults.Count > 0 && !isTicking)
+            {
+                Exception fault = unheardFaults.Count == 1 ? unheardFaults[0] : new AggregateException(unheardFaults);
+                unheardFaults.Clear();
+                ExceptionDispatchInfo.Capture(fault).Throw();
+            }
+        }
+
+        private CuelightException Failure(int result)
+        {
+            CueStage stage = Id;
+            Library.CopyOut((buffer, capacity, length) => cue_stage_message(stage, buffer, capacity, length), out byte[] message);
+            var code = (ErrorCode)result;
+            return Keep(new CuelightException(code, message.Length > 0 ? Encoding.UTF8.GetString(message) : code.ToString()));
+        }
+
+        private void DispatchEvents()
+        {
+            while (!IsDisposed)
+            {
+                CueEvent news;
+                Check(cue_stage_poll(id, &news));
+                if (news.kind == CUE_EVENT_NONE)
+                {
+                    return;
+                }
+                Cameras.Dispatch(news);
+                Experiences.Dispatch(news);
+            }
+        }
+    }
+}

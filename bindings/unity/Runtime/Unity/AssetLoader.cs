@@ -1,0 +1,45 @@
+#nullable enable
+using System.IO;
+using System.Threading;
+using System.Threading.Tasks;
+using UnityEngine;
+
+namespace Cuelight
+{
+    /// <summary>Where an experience's assets and pawn prefabs come from. Implement it for Addressables or bundles.</summary>
+    public interface IAssetLoader
+    {
+        /// <summary>To fail, throw.</summary>
+        Task<Object> Load(string path, CancellationToken cancelled);
+
+        /// <summary>Called once for each load that succeeded.</summary>
+        void Release(string path, Object asset);
+    }
+
+    /// <summary>Loads from the project's Resources folders.</summary>
+    public sealed class ResourcesLoader : IAssetLoader
+    {
+        public Task<Object> Load(string path, CancellationToken cancelled)
+        {
+            var loaded = new TaskCompletionSource<Object>();
+            ResourceRequest request = Resources.LoadAsync(path);
+            request.completed += _ =>
+            {
+                if (request.asset != null)
+                {
+                    loaded.SetResult(request.asset);
+                }
+                else
+                {
+                    loaded.SetException(new FileNotFoundException($"no Resources folder has '{path}'"));
+                }
+            };
+            return loaded.Task;
+        }
+
+        public void Release(string path, Object asset)
+        {
+            // Other code may be using the same asset. Unity frees it with the next sweep of unused ones.
+        }
+    }
+}

@@ -1,0 +1,96 @@
+#nullable enable
+using System;
+using UnityEngine;
+
+namespace Cuelight
+{
+    /// <summary>
+    /// Puts a view on a camera. With no token it leaves the camera to the game: each frame it hands back the
+    /// game's own pose before Update, and lays the view over that after LateUpdate.
+    /// </summary>
+    [AddComponentMenu("Cuelight/Camera Driver"), RequireComponent(typeof(Camera)), DisallowMultipleComponent, DefaultExecutionOrder(1000)]
+    public class CameraDriver : StageComponent
+    {
+        [Tooltip("One for each split-screen player, from 0.")]
+        public int view;
+
+        [Tooltip("What shows when no token holds the view. With no target to follow, it follows the pose that the game gives this camera.")]
+        public Shot baseShot;
+
+        private Camera? lens;
+        private string? ownTarget;
+        private (Placement Game, Placement Shown)? overlay;
+
+        /// <summary>Moves the camera, which is where the game left it, to show the view.</summary>
+        protected virtual void Show(in CameraView shown, Camera driven)
+        {
+            if (shown.HasPose)
+            {
+                transform.SetPositionAndRotation(shown.Pose.Position.ToVector3(), shown.Pose.Rotation.ToQuaternion());
+                driven.fieldOfView = (float)shown.Pose.FieldOfView;
+            }
+        }
+
+        protected virtual void OnEnable()
+        {
+            Cameras cameras = Host.Stage.Cameras;
+            cameras.ViewCount = Math.Max(cameras.ViewCount, view + 1);
+            (lens, ownTarget) = (GetComponent<Camera>(), $"#camera{view}");
+            Shot shot = baseShot;
+            shot.Follow = string.IsNullOrEmpty(shot.Follow) ? ownTarget : shot.Follow;
+            cameras.SetBaseShot(view, shot);
+            Host.FrameBegan += HandBack;
+        }
+
+        protected virtual void OnDisable()
+        {
+            HandBack();
+            if (stage != null)
+            {
+                stage.FrameBegan -= HandBack;
+            }
+        }
+
+        private void LateUpdate()
+        {
+            if (lens == null || OpenStage?.Cameras is not { } cameras)
+            {
+                return;
+            }
+            // A disabled stage has not begun the frame.
+            HandBack();
+            CameraPose pose = transform.ToCameraPose();
+            pose.FieldOfView = lens.fieldOfView;
+            cameras.Targets.Set(ownTarget!, pose);
+            cameras.Targets.Refresh();
+            var game = new Placement(lens);
+            Show(cameras.Read(view), lens);
+            overlay = (game, new Placement(lens));
+        }
+
+        /// <summary>Whatever the game has set since, as in FixedUpdate, stands.</summary>
+        private void HandBack()
+        {
+            if (overlay is var (game, shown) && lens != null)
+            {
+                var now = new Placement(lens);
+                transform.localPosition = now.Position.Equals(shown.Position) ? game.Position : now.Position;
+                transform.localRotation = now.Rotation.Equals(shown.Rotation) ? game.Rotation : now.Rotation;
+                lens.fieldOfView = now.FieldOfView == shown.FieldOfView ? game.FieldOfView : now.FieldOfView;
+            }
+            overlay = null;
+        }
+
+        private readonly struct Placement
+        {
+            public Placement(Camera lens) =>
+                (Position, Rotation, FieldOfView) = (lens.transform.localPosition, lens.transform.localRotation, lens.fieldOfView);
+
+            public Vector3 Position { get; }
+
+            public Quaternion Rotation { get; }
+
+            public float FieldOfView { get; }
+        }
+    }
+}

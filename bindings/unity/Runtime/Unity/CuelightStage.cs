@@ -1,0 +1,143 @@
+#nullable enable
+using System;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace Cuelight
+{
+    /// <summary>Owns a stage and ticks it. The stage is made when it is first needed, and ends with this component.</summary>
+    [AddComponentMenu("Cuelight/Stage"), DisallowMultipleComponent, DefaultExecutionOrder(-1000)]
+    public sealed class CuelightStage : MonoBehaviour
+    {
+        [Tooltip("An imported .cueproj.")]
+        public CuelightProject? project;
+
+        [Tooltip("In place of a project: one XML script, or a baked pack renamed to .bytes.")]
+        public TextAsset? script;
+
+        [Tooltip("How to read that script.")]
+        public SourceOptions scriptOptions;
+
+        [Tooltip("The same seed gives the same run. Zero is a new one each time.")]
+        public int seed;
+
+        private Stage? stage;
+        private Pack? pack;
+        private bool isDestroyed;
+
+        /// <summary>Raised each frame before the tick, which is before the game's own Update.</summary>
+        public event Action? FrameBegan;
+
+        /// <summary>Reading it throws if the project or script has errors.</summary>
+        public Stage Stage => stage ?? Open();
+
+        /// <summary>Null for a stage that serves for cameras alone.</summary>
+        public Pack? Pack
+        {
+            get
+            {
+                stage ??= Open();
+                return pack;
+            }
+        }
+
+        /// <summary>Whether <see cref="Stage"/> has been made and not yet ended.</summary>
+        public bool IsOpen => stage != null;
+
+        public Variables Variables => Stage.Variables;
+
+        public Experiences Experiences => Stage.Experiences;
+
+        /// <summary>
+        /// Asks for the camera. The token also ends when <paramref name="owner"/> is destroyed, disabled or
+        /// deactivated, since Unity does not run a stopped coroutine's finally blocks.
+        /// </summary>
+        public CameraToken AcquireCamera(CameraPriority priority, Object? owner, CameraOptions options = default)
+        {
+            if (owner is null)
+            {
+                return Stage.Cameras.Acquire(priority, options);
+            }
+            Func<bool>? condition = options.IsOwnerAlive;
+            options.IsOwnerAlive = () => TokenOwner.IsAlive(owner) && (condition == null || condition());
+            options.Label ??= owner == null ? null : $"{owner.name} ({owner.GetType().Name})";
+            CameraToken token = Stage.Cameras.Acquire(priority, options);
+            TokenOwner.Watch(owner!, token);
+            return token;
+        }
+
+        private Stage Open()
+        {
+            if (isDestroyed)
+            {
+                throw new ObjectDisposedException(nameof(CuelightStage));
+            }
+            pack ??= project != null ? project.OpenPack() : script != null ? OpenScript(script) : null;
+            stage = new Stage(pack, (ulong)(seed != 0 ? seed : Guid.NewGuid().GetHashCode()));
+            stage.Faulted += fault => Debug.LogException(fault, this);
+#if UNITY_EDITOR
+            // The native library outlives a domain reload, and with it whatever was not destroyed first.
+            UnityEditor.AssemblyReloadEvents.beforeAssemblyReload += Close;
+            UnityEditor.EditorApplication.playModeStateChanged += CloseAfterPlay;
+#endif
+            return stage;
+        }
+
+        private Pack OpenScript(TextAsset asset)
+        {
+            byte[] bytes = asset.bytes;
+            try
+            {
+                return Pack.Open(bytes);
+            }
+            catch (CuelightException refusal) when (refusal.Code == ErrorCode.NotAPack)
+            {
+                using var compiler = new Compiler();
+                compiler.AddSource(asset.name, bytes, scriptOptions);
+                Pack compiled = compiler.Finish();
+                foreach (Diagnostic warning in compiler.Diagnostics)
+                {
+                    Debug.LogWarning(warning, asset);
+                }
+                return compiled;
+            }
+        }
+
+        private void Close()
+        {
+#if UNITY_EDITOR
+            UnityEditor.AssemblyReloadEvents.beforeAssemblyReload -= Close;
+            UnityEditor.EditorApplication.playModeStateChanged -= CloseAfterPlay;
+#endif
+            stage?.Dispose();
+            pack?.Dispose();
+            (stage, pack) = (null, null);
+        }
+
+#if UNITY_EDITOR
+        // Unity sends no OnDestroy to an object that was never active.
+        private void CloseAfterPlay(UnityEditor.PlayModeStateChange change)
+        {
+            if (change == UnityEditor.PlayModeStateChange.EnteredEditMode)
+            {
+                Close();
+            }
+        }
+#endif
+
+        // With scene reload off, Unity uses the same object again for the next run.
+        private void Awake() => isDestroyed = false;
+
+        private void Update()
+        {
+            FrameBegan?.Invoke();
+            stage?.Tick(Time.deltaTime, Time.unscaledDeltaTime);
+        }
+
+        private void OnDestroy()
+        {
+            isDestroyed = true;
+            Close();
+        }
+    }
+}

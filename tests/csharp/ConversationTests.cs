@@ -1,0 +1,270 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Threading;
+using System.Threading.Tasks;
+using static Cuelight.Tests.Expect;
+
+namespace Cuelight.Tests
+{
+    public static class ConversationTests
+    {
+        private static readonly SourceOptions Loose = new() { UnknownIsCommand = true };
+
+        private const string Story = @"<command name='act'/>
+            <block id='a'><act/><say>after</say></block><block id='b'><say>elsewhere</say></block>";
+
+        private enum Mood
+        {
+            Calm,
+            Cross,
+        }
+
+        public static void LinesChoicesWaitsAndSuspends()
+        {
+            using var scene = new Scene(@"<block id='a'><say>one</say><wait seconds='1'/><suspend/>
+                <choice><option text='no' if='false' show='disabled'/><option text='yes'><say>two</say></option></choice></block>");
+            scene.Talk.Suspended += () => scene.Seen.Add("suspended");
+            scene.Talk.Start("a");
+            True(!scene.Talk.Choose(0) && scene.Talk.Next() && !scene.Talk.Next());
+            scene.Tick(0.6);
+            Took(scene.Seen, "one");
+            scene.Tick(0.6);
+            scene.Tick();
+            Took(scene.Seen, "suspended");
+            True(scene.Talk.Resume() && !scene.Talk.Resume() && !scene.Talk.Choose(0));
+            Refused(ErrorCode.InvalidArgument, "option", () => scene.Talk.Choose(2));
+            True(scene.Talk.Choose(1) && scene.Talk.Next());
+            Took(scene.Seen, "2 options", "two", "end");
+        }
+
+        public static void MethodsTakeTypedArgumentsByNameInAnyCase()
+        {
+            using var scene = new Scene(@"<function name='half' returns='float'><param name='of' type='int'/></function>
+                <function name='unbound' returns='int' default='7'/>
+                <block id='a'><POSE Turn='-1.5' who='Jun' mood='cross'>hello</POSE><say>{half(3)} {unbound()}</say></block>
+                <block id='comma'><pose turn='1,5' who='' mood='calm'>x</pose></block><block id='short'><pose/></block>", Loose);
+            scene.Talk.Nodes.AddMethods(new Actor(scene.Seen));
+            scene.Talk.Start("a");
+            Took(scene.Seen, "Jun -1.5 Cross hello 4", "1.5 7");
+            scene.Talk.Start("comma");
+            scene.Talk.Start("short");
+            Took(scene.Seen, "fault: <pose> has turn=\"1,5\", which does not fit System.Single", "end",
+                $"fault: <pose> has no 'who', which {typeof(Actor)}.Pose needs", "end");
+        }
+
+        public static void AClassNodeIsFilledInAndCanMoveOrExit()
+        {
+            using var scene = new Scene("<block id='a'><branch to='b'/><say>no</say></block><block id='b'><say>yes</say><branch/><say>no</say></block>", Loose);
+            scene.Talk.Nodes.Add<Fork>();
+            scene.Talk.Start("a");
+            scene.Talk.Next();
+            Took(scene.Seen, "yes", "end");
+        }
+
+        public static void ATaskHoldsTheConversationAndMayFinishOnAnyThread()
+        {
+            using var scene = new Scene(Story);
+            var task = new TaskCompletionSource<bool>();
+            scene.Talk.Nodes.Add("ACT", _ => task.Task);
+            scene.Talk.Start("a");
+            scene.Tick();
+            Task.Run(() => task.SetResult(true)).Wait();
+            Took(scene.Seen);
+            scene.Tick();
+            Took(scene.Seen, "after");
+        }
+
+        public static void AStoppedCoroutineRunsItsFinallyBlocks()
+        {
+            using var scene = new Scene(Story);
+            IEnumerator Inner()
+            {
+                using CameraToken token = scene.Stage.Cameras.Acquire(CameraPriority.Cutscene);
+                yield return null;
+                yield return null;
+            }
+            IEnumerator Outer(Command command)
+            {
+                yield return Inner();
+            }
+            scene.Talk.Nodes.Add("act", Outer);
+            scene.Talk.Start("a");
+            scene.Tick();
+            True(scene.Stage.Cameras.Read().IsHeld);
+            scene.Talk.Start("a");
+            Same(1, scene.Stage.Cameras.ListQueue().Count);
+            scene.Tick();
+            scene.Tick();
+            Took(scene.Seen, "after");
+            True(!scene.Stage.Cameras.Read().IsHeld);
+        }
+
+        public static void ALateCommandCannotDisturbTheNextConversation()
+        {
+            using var scene = new Scene(Story);
+            var kept = new List<Command>();
+            var resumes = new List<Action>();
+            scene.Talk.UnboundCommand += command =>
+            {
+                kept.Add(command);
+                resumes.Add(command.Suspend());
+            };
+            scene.Talk.Start("a");
+            scene.Talk.Start("a");
+            resumes[0]();
+            kept[0].Move("b");
+            kept[0].Exit();
+            scene.Tick();
+            Took(scene.Seen);
+            resumes[1]();
+            scene.Tick();
+            Took(scene.Seen, "after");
+        }
+
+        /// <summary>Each thing that a handler might do to its own conversation, from each kind of handler.</summary>
+        public static void AnythingDoneFromInsideLeavesAllSound()
+        {
+            var deeds = new Dictionary<string, Action<Scene>>
+            {
+                ["fault: oops / end"] = _ => throw new InvalidOperationException("oops"),
+                ["end"] = scene => scene.Talk.Stop(),
+                ["elsewhere"] = scene => scene.Talk.Start("b"),
+                ["end / elsewhere"] = scene =>
+                {
+                    scene.Talk.Stop();
+                    scene.Talk.Start("b");
+                },
+                ["end / disposed"] = scene =>
+                {
+                    scene.Dispose();
+                    scene.Seen.Add("disposed");
+                },
+            };
+            foreach (var deed in deeds)
+            {
+                foreach (string kind in new[] { "plain", "function", "soon", "later", "task" })
+                {
+                    using var scene = new Scene(@"<function name='function' returns='int'/>
+                        <block id='plain'><camera><plain/><say>no</say></camera></block><block id='function'><camera><say>{function()}</say></camera></block>
+                        <block id='soon'><camera><soon/><say>no</say></camera></block><block id='later'><camera><later/><say>no</say></camera></block>
+                        <block id='task'><camera><task/><say>no</say></camera></block><block id='b'><say>elsewhere</say></block>", Loose);
+                    var misbehaver = new Misbehaver(() => deed.Value(scene));
+                    scene.Talk.Nodes.AddMethods(misbehaver);
+                    scene.Talk.Start(kind);
+                    misbehaver.Gate.SetResult(true);
+                    for (int i = 0; i < 3 && !scene.Stage.IsDisposed; i++)
+                    {
+                        scene.Tick();
+                    }
+                    Same($"{kind}: {deed.Key}", $"{kind}: {string.Join(" / ", scene.Seen)}");
+                    True(scene.Stage.IsDisposed || !scene.Stage.Cameras.Read().IsHeld);
+                }
+            }
+        }
+
+        public static void SkippingFromInsideAListenerDoesNotRecurse()
+        {
+            using var scene = new Scene("<block id='a'><say>x</say><choice><option text='again' if='visits(a) lt 50000' goto='a'/></choice></block>");
+            scene.Talk.LineShown += _ => scene.Talk.Next();
+            scene.Talk.ChoiceShown += _ => scene.Talk.Choose(0);
+            scene.Talk.Start("a");
+            Same(100000, scene.Seen.Count);
+        }
+
+        public static void AFaultWithNoListenerIsThrownOnceAllIsInOrder()
+        {
+            using Pack pack = Pack.Compile("<var name='n' value='0'/>\n<block id='a'><say>{1 / n}</say></block>", "sum.xml");
+            using var stage = new Stage(pack);
+            var talk = new Conversation(stage);
+            Refused(ErrorCode.Script, "sum.xml:2", () => talk.Start("a"));
+            True(!talk.IsRunning);
+            stage.Variables["n"] = 1;
+            talk.Start("a");
+            Same(StepState.Next, talk.State);
+        }
+
+        public static void AnOverridePausesALineOrChoiceAndGivesItBack()
+        {
+            using var scene = new Scene("<block id='a'><camera><say>one</say><choice><option text='x'><say>two</say></option></choice></camera></block>");
+            scene.Talk.Start("a");
+            foreach (Func<bool> press in new Func<bool>[] { scene.Talk.Next, () => scene.Talk.Choose(0) })
+            {
+                using (scene.Stage.Cameras.Acquire(CameraPriority.AlwaysOverride))
+                {
+                    scene.Tick();
+                    True(!press());
+                }
+                scene.Tick();
+                True(press());
+            }
+            Took(scene.Seen, "one", "1 options", "two");
+        }
+
+        [Node("branch")]
+        private sealed class Fork : INode
+        {
+            public string To = "";
+
+            public object Perform(Command command)
+            {
+                (To.Length > 0 ? () => command.Move(To) : (Action)command.Exit)();
+                return null;
+            }
+        }
+
+        private sealed class Actor
+        {
+            private readonly List<string> seen;
+
+            public Actor(List<string> seen) => this.seen = seen;
+
+            [Node]
+            private static float Half(long of) => of / 2f;
+
+            [Node]
+            private void Pose(string who, float turn, Mood mood, string text, CancellationToken cancelled, int speed = 4) =>
+                seen.Add($"{who} {(Value)turn} {mood} {text} {(cancelled.CanBeCanceled ? speed : 0)}");
+        }
+
+        private sealed class Misbehaver
+        {
+            private readonly Action deed;
+
+            public Misbehaver(Action deed) => this.deed = deed;
+
+            public TaskCompletionSource<bool> Gate { get; } = new();
+
+            [Node]
+            private void Plain() => deed();
+
+            [Node]
+            private int Function()
+            {
+                deed();
+                return 1;
+            }
+
+            [Node]
+            private IEnumerator Soon()
+            {
+                deed();
+                yield return null;
+            }
+
+            [Node]
+            private IEnumerator Later()
+            {
+                yield return null;
+                deed();
+            }
+
+            [Node("task")]
+            private async Task Awaited()
+            {
+                await Gate.Task;
+                deed();
+            }
+        }
+    }
+}

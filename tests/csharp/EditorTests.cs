@@ -1,0 +1,52 @@
+using System.IO;
+using Cuelight.Double;
+using Cuelight.Editor;
+using UnityEditor;
+using static Cuelight.Tests.Expect;
+
+namespace Cuelight.Tests
+{
+    public static class EditorTests
+    {
+        private const string Project = "Assets/Story/game.cueproj";
+
+        public static void AProjectIsBakedAgainWhenItsSourcesChange()
+        {
+            string folder = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
+            AssetDatabase.Open(folder, typeof(ProjectImporter).Assembly);
+            AssetDatabase.Save("Assets/Shared/a.xml", "<block id='a'/>");
+            AssetDatabase.Save(Project, "<project><source path='../Shared/a.xml'/><source path='acts'/></project>");
+            AssetDatabase.ImportAsset(Project, ImportAssetOptions.ForceUpdate);
+            Logged("error: <a href=\"Assets/Story/game.cueproj\" line=\"1\">");
+            AssetDatabase.Save("Assets/Story/acts/one/b.XML", "<block id='b'/>");
+            Same(2, Open().BlockCount);
+
+            AssetDatabase.Save("Assets/Shared/a.xml", "<block id='a'>\n<size/></block>");
+            Has("<<b></b>size/>", Engine.Log[0]);
+            Logged("<a href=\"Assets/Shared/a.xml\" line=\"2\">Assets/Shared/a.xml:2:2</a>");
+            Refused(ErrorCode.Compile, "a.xml:2:2", () => Open());
+            AssetDatabase.Save("Assets/Story/unlisted.xml", "<block id='z'/>");
+            Logged();
+            AssetDatabase.Save("Assets/Shared/a.xml", "<block id='a'/><block id='c'/>");
+            Same(3, Open().BlockCount);
+            Directory.Delete(folder, recursive: true);
+        }
+
+        public static void TheWindowShowsWhatIsRunning()
+        {
+            var window = EditorWindow.GetWindow<StageWindow>("");
+            CuelightStage stage = Props.AddStage("<var name='gold' value='2.5'/>");
+            Engine.Drawn.Clear();
+            window.Repaint();
+            Took(Engine.Drawn, "Enter Play mode to see the stages that are running.");
+            using CameraToken token = stage.AcquireCamera(CameraPriority.Cutscene, stage);
+            window.Repaint();
+            string drawn = string.Join("\n", Engine.Drawn);
+            Has("Experience | Unloaded", drawn);
+            Has("Holding | Stage (CuelightStage), Cutscene", drawn);
+            Has("gold | 2.5", drawn);
+        }
+
+        private static Pack Open() => AssetDatabase.LoadAssetAtPath<CuelightProject>(Project).OpenPack();
+    }
+}

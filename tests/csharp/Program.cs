@@ -1,0 +1,63 @@
+using System;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using Cuelight.Double;
+
+namespace Cuelight.Tests
+{
+    /// <summary>Runs each public static method of each class named …Tests, with a decimal point and with a decimal comma.</summary>
+    public static class Program
+    {
+        /// <summary>The checkout.</summary>
+        public static string Root { get; private set; }
+
+        public static string Cuel { get; private set; }
+
+        public static int Main(string[] arguments)
+        {
+            (Root, Cuel) = (arguments[0], arguments[1]);
+            var comma = (CultureInfo)CultureInfo.InvariantCulture.Clone();
+            (comma.NumberFormat.NumberDecimalSeparator, comma.NumberFormat.NumberGroupSeparator, comma.NumberFormat.NegativeSign) = (",", ".", "−");
+            MethodInfo[] tests = typeof(Program).Assembly.GetTypes()
+                .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
+                .ToArray();
+            int failed = 0;
+            foreach (CultureInfo culture in new[] { CultureInfo.InvariantCulture, comma })
+            {
+                CultureInfo.CurrentCulture = culture;
+                failed += tests.Count(test => !Passes(test));
+            }
+            Console.WriteLine($"{(tests.Length * 2) - failed} passed, {failed} failed");
+            return failed == 0 && tests.Length > 0 ? 0 : 1;
+        }
+
+        public static string PathTo(string file) => Path.Combine(Root, file);
+
+        /// <summary>A test must take from the engine's log whatever it expects to find there.</summary>
+        private static bool Passes(MethodInfo test)
+        {
+            Engine.Log.Clear();
+            try
+            {
+                try
+                {
+                    test.Invoke(null, null);
+                }
+                finally
+                {
+                    Engine.StopPlaying();
+                }
+                Expect.Logged();
+                return true;
+            }
+            catch (Exception error)
+            {
+                Console.WriteLine($"FAILED {test.DeclaringType.Name}.{test.Name}: {error.InnerException ?? error}\n{string.Join("\n", Engine.Log)}");
+                return false;
+            }
+        }
+    }
+}

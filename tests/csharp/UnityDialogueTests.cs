@@ -1,0 +1,127 @@
+using System;
+using System.Collections;
+using System.IO;
+using System.Text;
+using Cuelight.Double;
+using UnityEngine;
+using Object = UnityEngine.Object;
+using static Cuelight.Tests.Expect;
+
+namespace Cuelight.Tests
+{
+    public static class UnityDialogueTests
+    {
+        public static void TheSamplePlaysThroughTheReadyMadeView()
+        {
+            UnityEditor.AssetDatabase.Open(Program.PathTo("bindings/unity"), typeof(Editor.ProjectImporter).Assembly);
+            UnityEditor.AssetDatabase.ImportAsset("Samples~/Ferry/Ferry.cueproj", UnityEditor.ImportAssetOptions.ForceUpdate);
+            Props.Add<Samples.Ferry>(
+                ferry =>
+                {
+                    ferry.traveller = "<b>Wren";
+                    ferry.GetComponent<CuelightStage>().project = UnityEditor.AssetDatabase.LoadAssetAtPath<CuelightProject>("Samples~/Ferry/Ferry.cueproj");
+                },
+                "Ferry");
+            Camera camera = Props.Add<CameraDriver>().GetComponent<Camera>();
+            Engine.Frame();
+            Took(Engine.Drawn, "Odile: Last crossing tonight, <b>Wren. Two coins.");
+            Engine.Frame(Props.Key(KeyCode.Space));
+            Engine.ButtonToPress = "1. Pay her";
+            Engine.Frame();
+            Took(Engine.Drawn, "Odile: Last crossing tonight, <b>Wren. Two coins.", "1. Pay her", "2. Wait for morning");
+            Engine.Frames(25);
+            Logged("Ding!", "Ding!");
+            Took(Engine.Drawn, "Odile: Hold on. That leaves you 1.");
+            Near(-6, camera.transform.position.z);
+            Near(40, camera.fieldOfView);
+            Engine.Frame(new Event { type = EventType.MouseDown });
+            Engine.Frames(10);
+            Took(Engine.Drawn);
+            Near(0, camera.transform.position.z);
+            Near(60, camera.fieldOfView);
+        }
+
+        public static void ATextAssetMayBeAScriptInAnyEncodingOrAPack()
+        {
+            const string xml = "<block id='a'><wave/><wave/><say who='미나'>안녕</say></block>";
+            var options = new SourceOptions { UnknownIsCommand = true };
+            using Pack pack = Pack.Compile(xml, options: options);
+            foreach (byte[] file in new[] { Encoding.UTF8.GetBytes("\uFEFF" + xml), Encoding.Unicode.GetBytes("\uFEFF" + xml), pack.ToBytes() })
+            {
+                Props.Add<CuelightStage>(stage => (stage.script, stage.scriptOptions) = (TextAsset.Import("story", file), options));
+                var runner = Props.Add<DialogueRunner>();
+                runner.onLine.AddListener((who, text) => Debug.Log($"{who}: {text}"));
+                Engine.Frame();
+                Logged("warning: No [Node] method handles the command 'wave'", "미나: 안녕");
+                Engine.StopPlaying();
+            }
+        }
+
+        public static void MistakesInASceneAreNamed()
+        {
+            Props.Add<DialogueRunner>();
+            Engine.Frame();
+            Logged("the scene has 0 Cuelight stages");
+            CuelightStage stage = Props.Add<CuelightStage>();
+            Props.Add<DialogueRunner>();
+            Engine.Frame();
+            Logged("There is nothing to play");
+            Object.Destroy(stage.gameObject);
+            Engine.Frame();
+            Props.AddStage("<block id='a'>\n<sya/></block>");
+            Props.Add<DialogueRunner>();
+            Engine.Frames(3);
+            Logged("exception: story:2:");
+        }
+
+        public static void DeactivatingARunnerEndsItsConversationAndCoroutine()
+        {
+            CuelightStage stage = Props.AddStage("<command name='linger'/><block id='a'><camera><linger/><say>no</say></camera></block>");
+            DialogueRunner runner = Props.Add<DialogueRunner>(added => added.gameObject.AddComponent<Lingerer>());
+            runner.onEnded.AddListener(() => Debug.Log("ended"));
+            Engine.Frames(2);
+            runner.gameObject.SetActive(false);
+            Logged("finally", "ended");
+            True(!stage.Stage.Cameras.Read().IsHeld);
+            Throws<InvalidOperationException>(() => runner.Play("a"));
+        }
+
+        public static void ADomainReloadEndsTheStageAndTheComponentsFindANewOne()
+        {
+            CuelightStage host = Props.AddStage("<block id='a'><say>hello</say></block>");
+            var runner = Props.Add<DialogueView>().GetComponent<DialogueRunner>();
+            Engine.Frame();
+            Stage before = host.Stage;
+            Engine.ReloadDomain();
+            True(before.IsDisposed && !runner.IsRunning);
+            runner.Play("a");
+            Engine.Frame();
+            Took(Engine.Drawn, "hello");
+        }
+
+        public static void LeavingPlayModeLeavesNothingBehind()
+        {
+            var neverActive = new GameObject("Hidden");
+            neverActive.SetActive(false);
+            Stage[] stages = { Props.AddStage("<block id='a'/>").Stage, neverActive.AddComponent<CuelightStage>().Stage };
+            Engine.StopPlaying();
+            True(Array.TrueForAll(stages, stage => stage.IsDisposed) && !UnityEditor.AssemblyReloadEvents.HasListeners);
+        }
+
+        private sealed class Lingerer : MonoBehaviour
+        {
+            [Node]
+            private IEnumerator Linger()
+            {
+                try
+                {
+                    yield return new WaitForSeconds(100);
+                }
+                finally
+                {
+                    Debug.Log("finally");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+using Cuelight.Double;
+using UnityEngine;
+using Object = UnityEngine.Object;
+using static Cuelight.Tests.Expect;
+
+namespace Cuelight.Tests
+{
+    public static class UnityExperienceTests
+    {
+        public static void TheHostLoadsSpawnsSwitchesAndLeavesWithItsScene()
+        {
+            CuelightStage stage = Props.AddStage(ExperienceTests.Modes);
+            ExperienceHost host = AddHost("tables", "mist", "WalkerPrefab", "GhostPrefab");
+            Transform camera = Props.Add<CameraDriver>().transform;
+            Engine.Frames(5);
+            Logged("on Core", "add Health", "loaded", "spawned WalkerPrefab(Clone)");
+            GameObject walker = host.PawnOf(host.LocalPlayer);
+            True(host.Asset("tables") == Engine.ResourceFiles["tables"] && host.Asset("mist") == null);
+            Near(7 - 3, camera.position.z);
+            host.Experiences.Load("Haunted");
+            Engine.Frames(5);
+            Logged("on Fog", "loaded", "spawned GhostPrefab(Clone)");
+            GameObject ghost = host.PawnOf(host.LocalPlayer);
+            True(walker == null && ghost != null);
+            Near(0, camera.position.z);
+
+            Object.Destroy(host.gameObject);
+            Engine.Frames(2);
+            Logged("remove Health");
+            True(ghost == null && stage.Experiences.Feature("Core") == FeatureState.Active);
+            AddHost();
+            Engine.Frames(5);
+            Logged("add Health", "off Fog", "loaded", "spawned WalkerPrefab(Clone)");
+            Engine.StopPlaying();
+            Logged("remove Health", "off Core");
+        }
+
+        public static void AMissingAssetFailsTheLoadByName()
+        {
+            Props.AddStage(ExperienceTests.Modes);
+            ExperienceHost host = AddHost();
+            Engine.Frames(5);
+            Logged("warning: LoadAsset 'tables' failed", "no Resources folder has 'tables'");
+            Same(LoadState.Failed, host.Experiences.Status.State);
+        }
+
+        private static ExperienceHost AddHost(params string[] resources)
+        {
+            foreach (string path in resources)
+            {
+                Engine.ResourceFiles[path] = new GameObject(path);
+            }
+            ExperienceHost host = Props.Add<ExperienceHost>(added => added.transform.position = new Vector3(0, 0, 7));
+            host.onLoaded.AddListener(() => Debug.Log("loaded"));
+            host.onFeatureActivated.AddListener(feature => Debug.Log("on " + feature));
+            host.onFeatureDeactivated.AddListener(feature => Debug.Log("off " + feature));
+            host.onPawnSpawned.AddListener((_, pawn) => Debug.Log("spawned " + pawn.name));
+            host.AddAction("HUD", action =>
+            {
+                Debug.Log($"add {action.Arguments["widget"]}");
+                return () => Debug.Log($"remove {action.Arguments["widget"]}");
+            });
+            return host;
+        }
+    }
+}

@@ -1,0 +1,10 @@
+using UnityEngine;
+
+namespace Cinemachine
+{
+    public class CinemachineVirtualCameraBase : MonoBehaviour
+    {
+        public int Priority { get; set; } = 10;
+        public Transform Follow { get; set; }
+    }
+}

@@ -1,0 +1,55 @@
+using System;
+using Cuelight.Double;
+using UnityEngine;
+
+namespace UnityEditor
+{
+    public enum PlayModeStateChange { EnteredEditMode }
+
+    public enum MessageType { Info = 1 }
+
+    public static class AssemblyReloadEvents
+    {
+        public delegate void AssemblyReloadCallback();
+        public static event AssemblyReloadCallback beforeAssemblyReload;
+
+        /// <summary>Not Unity's.</summary>
+        public static bool HasListeners => beforeAssemblyReload != null;
+
+        internal static void Raise() => beforeAssemblyReload?.Invoke();
+    }
+
+    public static class EditorApplication
+    {
+        public static event Action<PlayModeStateChange> playModeStateChanged;
+        internal static void Raise(PlayModeStateChange change) => playModeStateChanged?.Invoke(change);
+    }
+
+    [AttributeUsage(AttributeTargets.Method)]
+    public sealed class MenuItem : Attribute
+    {
+        public MenuItem(string itemName) { }
+    }
+
+    public class EditorWindow : ScriptableObject
+    {
+        public static T GetWindow<T>(string title)
+            where T : EditorWindow => CreateInstance<T>();
+
+        public void Repaint() => Engine.Send(this, "OnGUI");
+    }
+
+    public static class EditorStyles
+    {
+        public static GUIStyle boldLabel { get; } = new();
+    }
+
+    public static class EditorGUILayout
+    {
+        public static Vector2 BeginScrollView(Vector2 scrollPosition) => scrollPosition;
+        public static void EndScrollView() { }
+        public static void LabelField(string label, string label2) => Engine.Drawn.Add($"{label.Trim()} | {label2}");
+        public static void LabelField(string label, GUIStyle style) => Engine.Drawn.Add(label);
+        public static void HelpBox(string message, MessageType type) => Engine.Drawn.Add(message);
+    }
+}

@@ -1,0 +1,189 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using Cuelight.Double;
+
+namespace UnityEngine
+{
+    public enum HideFlags
+    {
+        None = 0,
+        HideInInspector = 2,
+    }
+
+    public enum FindObjectsSortMode
+    {
+        None = 0,
+    }
+
+    /// <summary>As in Unity, a destroyed one equals null and throws when it is used.</summary>
+    public class Object
+    {
+        private string ownName = "";
+
+        public string name
+        {
+            get => this is Component part ? part.gameObject.name : Alive(ownName);
+            set => ownName = value;
+        }
+
+        public HideFlags hideFlags { get; set; }
+
+        internal Dictionary<string, Action> Messages { get; } = new();
+
+        internal bool IsDestroyed { get; set; }
+
+        public static bool operator ==(Object x, Object y) => ReferenceEquals(x, y) || (x is null ? y.IsDestroyed : y is null && x.IsDestroyed);
+
+        public static bool operator !=(Object x, Object y) => !(x == y);
+
+        public static void Destroy(Object obj) => Engine.AtEndOfFrame.Add(() => obj?.DestroyNow());
+
+        public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation)
+            where T : Object
+        {
+            var copy = new GameObject(original.name + "(Clone)");
+            copy.transform.SetPositionAndRotation(position, rotation);
+            return copy as T;
+        }
+
+        public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode)
+            where T : Object => FindObjectsByType<T>();
+
+        public static T[] FindObjectsByType<T>()
+            where T : Object => Engine.Scripts.Where(script => script.gameObject.activeInHierarchy).OfType<T>().ToArray();
+
+        public override bool Equals(object obj) => this == obj as Object;
+
+        public override int GetHashCode() => base.GetHashCode();
+
+        internal virtual void DestroyNow() => IsDestroyed = true;
+
+        internal T Alive<T>(T value) => IsDestroyed ? throw new InvalidOperationException("The object has been destroyed.") : value;
+    }
+
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>()
+            where T : ScriptableObject => Activator.CreateInstance<T>();
+    }
+
+    public sealed class GameObject : Object
+    {
+        internal readonly List<Component> Parts = new();
+        private bool isActive = true;
+
+        public GameObject(string name)
+        {
+            this.name = name;
+            transform = AddComponent<Transform>();
+        }
+
+        public Transform transform { get; }
+
+        public bool activeInHierarchy => Alive(isActive);
+
+        public void SetActive(bool value)
+        {
+            isActive = value;
+            foreach (MonoBehaviour script in Engine.Scripts.Where(Parts.Contains).ToArray())
+            {
+                script.Refresh();
+            }
+        }
+
+        public T AddComponent<T>()
+            where T : Component => (T)AddComponent(typeof(T));
+
+        public Component AddComponent(Type componentType)
+        {
+            foreach (Type required in componentType.GetCustomAttributes<RequireComponent>().SelectMany(needs => needs.Types))
+            {
+                if (!Parts.Exists(required.IsInstanceOfType))
+                {
+                    AddComponent(required);
+                }
+            }
+            var part = (Component)Activator.CreateInstance(componentType, nonPublic: true);
+            part.Carrier = this;
+            Parts.Add(part);
+            if (part is MonoBehaviour script)
+            {
+                Engine.Register(script);
+                script.Refresh();
+            }
+            return part;
+        }
+
+        public T GetComponent<T>() => Parts.OfType<T>().FirstOrDefault();
+
+        public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
+
+        internal override void DestroyNow()
+        {
+            SetActive(false);
+            Array.ForEach(Parts.ToArray(), part => part.DestroyNow());
+            base.DestroyNow();
+        }
+    }
+
+    public class Component : Object
+    {
+        public GameObject gameObject => Alive(Carrier);
+
+        public Transform transform => gameObject.transform;
+
+        internal GameObject Carrier { get; set; }
+
+        public T GetComponent<T>() => gameObject.GetComponent<T>();
+
+        public T[] GetComponents<T>() => gameObject.Parts.OfType<T>().ToArray();
+
+        // Objects here have no parents.
+        public T GetComponentInParent<T>(bool includeInactive) => GetComponent<T>();
+
+        internal override void DestroyNow()
+        {
+            Carrier.Parts.Remove(this);
+            base.DestroyNow();
+        }
+    }
+
+    public class Behaviour : Component
+    {
+        private bool isEnabled = true;
+
+        public bool enabled
+        {
+            get => Alive(isEnabled);
+            set
+            {
+                isEnabled = value;
+                (this as MonoBehaviour)?.Refresh();
+            }
+        }
+    }
+
+    public sealed class Camera : Behaviour
+    {
+        public float fieldOfView { get; set; } = 60;
+    }
+
+    public class Transform : Component
+    {
+        public Vector3 localPosition { get; set; }
+
+        public Quaternion localRotation { get; set; } = new(0, 0, 0, 1);
+
+        public Vector3 position
+        {
+            get => Alive(localPosition);
+            set => localPosition = value;
+        }
+
+        public Quaternion rotation => Alive(localRotation);
+
+        public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (localPosition, localRotation) = (position, rotation);
+    }
+}
