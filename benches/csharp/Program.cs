@@ -22,9 +22,9 @@ namespace Cuelight.Bench
             Func<int>[] ways =
             {
                 () => peer.NextLine().Length,
-                Stepping(pack, line => line.CopyText(ref buffer)),
-                Stepping(pack, line => line.Text.Length),
-                Conversing(stage, line => line.CopyText(ref buffer)),
+                Stepping(pack, buffer),
+                Stepping(pack, buffer: null),
+                Conversing(stage, buffer),
             };
             double[] best = Array.ConvertAll(ways, _ => double.MaxValue);
             for (int round = 0; round < Rounds; round++)
@@ -57,7 +57,7 @@ namespace Cuelight.Bench
             return characters;
         }
 
-        private static Func<int> Stepping(Pack pack, Func<Step, int> read)
+        private static Func<int> Stepping(Pack pack, char[]? buffer)
         {
             var runner = new Runner(new Stage(pack));
             int picks = 0;
@@ -69,7 +69,7 @@ namespace Cuelight.Bench
                     Step step = runner.Step();
                     if (step.Kind == StepKind.Line)
                     {
-                        return step.Who.Length > 0 ? read(step) : 0;
+                        return step.Who.Length == 0 ? 0 : buffer != null ? step.CopyText(ref buffer) : step.Text.Length;
                     }
                     if (step.State == StepState.Choose)
                     {
@@ -79,11 +79,11 @@ namespace Cuelight.Bench
             };
         }
 
-        private static Func<int> Conversing(Stage stage, Func<Step, int> read)
+        private static Func<int> Conversing(Stage stage, char[] buffer)
         {
             var talk = new Conversation(stage);
             int picks = 0, length = 0;
-            talk.LineShown += line => length = line.Who.Length > 0 ? read(line) : 0;
+            talk.LineShown += line => length = line.Who.Length == 0 ? 0 : line.CopyText(ref buffer);
             talk.ChoiceShown += _ => talk.Choose(Pick(ref picks));
             return () =>
             {

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Text;
 using Cuelight.Interop;
@@ -24,6 +25,7 @@ namespace Cuelight
         public Stage(Pack? pack = null, ulong seed = 0)
         {
             Library.CheckVersion();
+            Names = new NameCache(pack?.Info ?? default);
             var desc = new CueStageDesc { size = (nuint)sizeof(CueStageDesc), pack = pack?.Id ?? default, seed = seed };
             CueStage created;
             Library.Check(cue_stage_create(&desc, &created), "create a stage");
@@ -49,7 +51,7 @@ namespace Cuelight
 
         public bool IsDisposed { get; private set; }
 
-        internal NameCache Names { get; } = new();
+        internal NameCache Names { get; }
 
         internal Roster<Conversation> Conversations { get; } = new();
 
@@ -109,6 +111,7 @@ namespace Cuelight
         }
 
         /// <summary>Being an instance method, this also keeps the stage from being finalized during the call.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal void Check(int result)
         {
             if (result != CUE_OK)
@@ -130,6 +133,7 @@ namespace Cuelight
         }
 
         /// <summary>Call after reading the stage's memory, so that the finalizer cannot free it meanwhile.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal T Keep<T>(T value)
         {
             GC.KeepAlive(this);

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using Cuelight.Interop;
 using static Cuelight.Interop.Native;
 
@@ -147,6 +148,7 @@ namespace Cuelight
         }
 
         /// <summary>The guard that keeps a step from reading memory that the library has moved on from.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal ref readonly CueStep Delivered(long asOf)
         {
             if (asOf != serial || Stage.IsDisposed)

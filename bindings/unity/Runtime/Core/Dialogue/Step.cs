@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Text;
 using Cuelight.Interop;
 
@@ -15,6 +16,7 @@ namespace Cuelight
         private readonly Runner runner;
         private readonly long serial;
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         internal Step(Runner runner, long serial) => (this.runner, this.serial) = (runner, serial);
 
         public StepKind Kind => (StepKind)Node.kind;
@@ -52,7 +54,12 @@ namespace Cuelight
 
         public Clock WaitClock => (Clock)Node.wait_clock;
 
-        private ref readonly CueStep Node => ref runner.Delivered(serial);
+        // Mono inlines very little unless it is told to.
+        private ref readonly CueStep Node
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => ref runner.Delivered(serial);
+        }
 
         private Stage Stage => runner.Stage;
 
@@ -95,6 +102,7 @@ namespace Cuelight
             return Stage.Keep(children);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private string Copy(CueStr text)
         {
             string copy = text.ToString();
@@ -102,6 +110,7 @@ namespace Cuelight
             return copy;
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private string Recurring(CueStr text)
         {
             string name = Stage.Names.Get(text);

@@ -21,7 +21,7 @@ namespace Cuelight
 
         internal CuePack Id => handle.IsClosed ? throw new ObjectDisposedException(nameof(Pack)) : new CuePack { id = handle.Id };
 
-        private CuePackInfo Info
+        internal CuePackInfo Info
         {
             get
             {
