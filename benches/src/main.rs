@@ -3,6 +3,7 @@
 
 mod cameras;
 mod compiling;
+mod csharp;
 mod experiences;
 mod playing;
 mod story;
@@ -18,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 const ROUNDS: usize = 7;
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 7] = [
+const GROUPS: [(&str, Group); 8] = [
     ("lines", playing::lines),
     ("open", playing::first_line),
     ("compile", compiling::large),
@@ -26,6 +27,7 @@ const GROUPS: [(&str, Group); 7] = [
     ("cuel", compiling::command_line),
     ("cameras", cameras::tokens),
     ("experiences", experiences::growth),
+    ("csharp", csharp::lines),
 ];
 
 struct Bench {
@@ -36,24 +38,14 @@ struct Bench {
 }
 
 impl Bench {
-    /// Runs the C host and returns the figures that it printed.
+    /// Runs one of the C host's jobs.
     fn c<const N: usize>(
         &self,
         job: &str,
         subject: impl AsRef<OsStr>,
         rest: &[&str],
     ) -> Result<[f64; N]> {
-        let output = Command::new(&self.host).arg(job).arg(subject).args(rest).output()?;
-        ensure!(
-            output.status.success(),
-            "{job} failed: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        let figures = str::from_utf8(&output.stdout)?
-            .split_whitespace()
-            .map(str::parse)
-            .collect::<Result<Vec<_>, _>>()?;
-        figures.try_into().ok().context("the host printed the wrong number of figures")
+        figures(Command::new(&self.host).arg(job).arg(subject).args(rest))
     }
 
     fn file(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
@@ -61,6 +53,21 @@ impl Bench {
         std::fs::write(&path, bytes)?;
         Ok(path)
     }
+}
+
+/// Runs a program and returns the figures that it printed.
+fn figures<const N: usize>(program: &mut Command) -> Result<[f64; N]> {
+    let output = program.output()?;
+    ensure!(
+        output.status.success(),
+        "{program:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let figures = str::from_utf8(&output.stdout)?
+        .split_whitespace()
+        .map(str::parse)
+        .collect::<Result<Vec<_>, _>>()?;
+    figures.try_into().ok().context("the host printed the wrong number of figures")
 }
 
 /// The least of each figure over several rounds.
