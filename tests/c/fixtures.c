@@ -26,6 +26,7 @@ CuePack compile(const char *xml) {
     CueSourceDesc source = source_of(xml);
     CuePack pack = {0};
     OK(cue_compile(&source, &pack, NULL));
+    keep_pack(pack);
     return pack;
 }
 

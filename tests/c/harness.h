@@ -16,6 +16,8 @@
 void check(int holds, const char *what, const char *file, int line);
 void gives(CueResult expected, CueResult found, const char *what, const char *file, int line);
 void run(void (*test)(void), const char *name);
+// Writes the pack out, if the harness was asked to, for comparing with another platform's.
+void keep_pack(CuePack pack);
 
 CueStr str(const char *text);
 int equals(CueStr found, const char *expected);

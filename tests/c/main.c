@@ -1,9 +1,12 @@
-// Tests the C ABI against the release library. Its arguments are the transcripts to play.
+// Tests the C ABI against the release library. Its arguments are the transcripts to play,
+// after `--packs FOLDER` if the packs that it compiles are to be written out.
 #include "harness.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static int failed_checks, passed, failed;
+static const char *pack_folder;
 
 void check(int holds, const char *what, const char *file, int line) {
     if (holds) return;
@@ -29,9 +32,25 @@ void run(void (*test)(void), const char *name) {
     tally(name);
 }
 
+void keep_pack(CuePack pack) {
+    static int kept;
+    if (!pack_folder || !pack.id) return;
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%04d.cuepack", pack_folder, kept++);
+    FILE *file = fopen(path, "wb");
+    CHECK(file != NULL);
+    if (!file) return;
+    CuePackInfo info = {0};
+    OK(cue_pack_info(pack, &info));
+    CHECK(fwrite(info.bytes, 1, info.len, file) == info.len);
+    CHECK(!fclose(file));
+}
+
 int main(int argc, char **argv) {
-    if (argc < 2) return fputs("usage: harness TRANSCRIPT...\n", stderr), 2;
-    for (int i = 1; i < argc; i++) {
+    if (argc > 2 && !strcmp(argv[1], "--packs")) pack_folder = argv[2];
+    int first = pack_folder ? 3 : 1;
+    if (argc <= first) return fputs("usage: harness [--packs FOLDER] TRANSCRIPT...\n", stderr), 2;
+    for (int i = first; i < argc; i++) {
         test_story(argv[i]);
         tally(argv[i]);
     }

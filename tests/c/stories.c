@@ -251,6 +251,7 @@ void test_story(const char *transcript_path) {
     }
     OK(cue_compiler_destroy(compiler));
     if (pack.id) {
+        keep_pack(pack);
         play(pack);
         OK(cue_pack_destroy(pack));
     }

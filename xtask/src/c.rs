@@ -7,7 +7,7 @@ use xshell::{Shell, cmd};
 
 use crate::tools::Tools;
 
-const FLAGS: [&str; 10] = [
+pub const FLAGS: [&str; 10] = [
     "-std=c11",
     "-O2",
     "-g",
@@ -19,9 +19,9 @@ const FLAGS: [&str; 10] = [
     "-Werror",
     "-Iinclude",
 ];
-const FOLDERS: [&str; 3] = ["tests/c", "examples/c", "benches/c"];
+const FOLDERS: [&str; 4] = ["tests/c", "tests/wine", "examples/c", "benches/c"];
 
-fn files(sh: &Shell, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+pub fn files(sh: &Shell, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(sh
         .read_dir(folder)?
         .into_iter()

@@ -1,6 +1,10 @@
-//! The project's chores: `cargo xtask test | bench | header`.
+//! The project's chores: `cargo xtask` lists them.
 
 mod c;
+mod cross;
+mod dist;
+mod meta;
+mod toolchain;
 mod tools;
 
 use std::path::Path;
@@ -13,7 +17,11 @@ use crate::tools::Tools;
 const USAGE: &str = "\
 usage: cargo xtask test            lint, then run the Rust and C tests
        cargo xtask c               only the C tests
+       cargo xtask cross           only the tests of other platforms and the oldest Rust
        cargo xtask bench [GROUP]   measure against peers and floors
+       cargo xtask dist [--target NAME]...
+                                   write the Unity package and the C SDK to dist/
+       cargo xtask meta            write the Unity package's missing .meta files
        cargo xtask header          rewrite include/cuelight.h";
 
 fn main() -> Result<()> {
@@ -21,14 +29,26 @@ fn main() -> Result<()> {
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut tools = Tools::default();
+    let unity_sources = sh.current_dir().join(meta::UNITY_SOURCES);
     match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("test", [])) => {
             lint(&sh, &mut tools)?;
+            meta::check(&unity_sources)?;
             cmd!(sh, "cargo test --locked").run()?;
+            cmd!(sh, "cargo test --locked --package xtask").run()?;
             c::test(&sh, &mut tools)?;
+            cross::test(&sh, &mut tools)?;
         }
         Some(("c", [])) => c::test(&sh, &mut tools)?,
+        Some(("cross", [])) => cross::test(&sh, &mut tools)?,
         Some(("bench", groups)) => bench(&sh, &mut tools, groups)?,
+        Some(("dist", targets)) => dist::run(&sh, &mut tools, targets)?,
+        Some(("meta", [])) => {
+            for asset in meta::write_missing(&unity_sources)? {
+                eprintln!("Wrote {}.meta", asset.display());
+            }
+            meta::check(&unity_sources)?;
+        }
         Some(("header", [])) => {
             cmd!(sh, "cargo test --test header").env("UPDATE_HEADER", "1").run()?
         }

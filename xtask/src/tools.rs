@@ -42,7 +42,6 @@ impl Tools {
     }
 
     /// The prefix of the conda-forge environment `name`, made with micromamba when it is absent.
-    #[allow(dead_code)]
     pub fn conda(&mut self, sh: &Shell, name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
         self.environment(sh, name, packages, "micromamba", |prefix| {
             let options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"];
@@ -51,7 +50,6 @@ impl Tools {
     }
 
     /// The folder of programs in the Python environment `name`, made with pip when it is absent.
-    #[allow(dead_code)]
     pub fn python(&mut self, sh: &Shell, name: &str, packages: &[&str]) -> Result<Option<PathBuf>> {
         let (python, programs) =
             if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };

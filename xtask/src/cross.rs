@@ -1,0 +1,130 @@
+//! Runs the C harness against the libraries that ship, on other platforms than this one.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::c::{FLAGS, files};
+use crate::dist::linker::MINGW_GCC;
+use crate::dist::platform::Platform;
+use crate::dist::{inspect, native, staging_folder};
+use crate::toolchain::Toolchain;
+use crate::tools::Tools;
+
+const ARM64_GCC: &str = "aarch64-linux-gnu-gcc";
+const ARM64_ROOT: &str = "/usr/aarch64-linux-gnu";
+const WASM: &str = "wasm32-unknown-unknown";
+
+pub fn test(sh: &Shell, tools: &mut Tools) -> Result<()> {
+    oldest_rust(sh, tools)?;
+    let host = native::for_host(sh)?;
+    inspect::check_size(&host)?;
+    if !tools.require("a Linux x64 host", host.platform == Platform::LinuxX64)?
+        || !tools.program(sh, "cc", "gcc")?
+    {
+        return Ok(());
+    }
+    let harness = link_harness(sh, "cc", &host.folder.join("libcuelight.so"), "linux-x64")?;
+    let expected = play(sh, cmd!(sh, "{harness}"), &harness)?;
+    for play_elsewhere in [under_wine, under_qemu] {
+        if let Some(found) = play_elsewhere(sh, tools)? {
+            compare_packs(sh, &expected, &found)?;
+        }
+    }
+    Ok(())
+}
+
+/// The library still compiles on the oldest supported Rust, here and for the web. Without the
+/// `atomics` feature, this web target has no threads.
+fn oldest_rust(sh: &Shell, tools: &mut Tools) -> Result<()> {
+    let Some(toolchain) = Toolchain::oldest(sh, tools, WASM)? else { return Ok(()) };
+    for (task, target) in [("check", None), ("build", Some(format!("--target={WASM}")))] {
+        toolchain
+            .command(sh, Path::new("cargo"), task)?
+            .args(["--lib", "--no-default-features"])
+            .args(target)
+            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+            .run()?;
+    }
+    Ok(())
+}
+
+fn under_wine(sh: &Shell, tools: &mut Tools) -> Result<Option<PathBuf>> {
+    if !tools.program(sh, "wine", "wine wine64")? {
+        return Ok(None);
+    }
+    let Some(built) = native::for_platform(sh, tools, Platform::WindowsX64)? else {
+        return Ok(None);
+    };
+    let harness =
+        link_harness(sh, MINGW_GCC, &built.folder.join("cuelight.dll.lib"), "windows-x64")?;
+    sh.copy_file(built.folder.join("cuelight.dll"), harness.with_file_name("cuelight.dll"))?;
+    let random = harness.with_file_name("bcryptprimitives.dll");
+    cmd!(sh, "{MINGW_GCC} {FLAGS...} -shared tests/wine/bcryptprimitives.c -o {random}").run()?;
+    // Wine maps the whole disk into its prefix, so this stays out of the checkout.
+    let prefix = sh.create_temp_dir()?;
+    let wine = cmd!(sh, "wine {harness}")
+        .env("WINEPREFIX", prefix.path())
+        .env("WINEDEBUG", "-all,err+module")
+        // Keeps a new prefix from offering to download .NET and a browser, and from adding menus.
+        .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+    let packs = play(sh, wine, &harness);
+    cmd!(sh, "wineserver --wait").env("WINEPREFIX", prefix.path()).quiet().run()?;
+    packs.map(Some)
+}
+
+fn under_qemu(sh: &Shell, tools: &mut Tools) -> Result<Option<PathBuf>> {
+    if !tools.program(sh, "qemu-aarch64", "qemu-user")?
+        || !tools.program(sh, ARM64_GCC, "gcc-aarch64-linux-gnu libc6-dev-arm64-cross")?
+    {
+        return Ok(None);
+    }
+    let Some(built) = native::for_platform(sh, tools, Platform::LinuxArm64)? else {
+        return Ok(None);
+    };
+    let harness = link_harness(sh, ARM64_GCC, &built.folder.join("libcuelight.so"), "linux-arm64")?;
+    play(sh, cmd!(sh, "qemu-aarch64 -L {ARM64_ROOT} {harness}"), &harness).map(Some)
+}
+
+/// Builds the harness in a new folder, named for its platform.
+fn link_harness(sh: &Shell, compiler: &str, library: &Path, platform: &str) -> Result<PathBuf> {
+    let folder = staging_folder(sh, &format!("cross/{platform}"))?;
+    sh.copy_file(library, &folder)?;
+    let (name, threads) = if compiler == MINGW_GCC {
+        ("harness.exe", "-l:libwinpthread.a")
+    } else {
+        ("harness", "-lpthread")
+    };
+    let (harness, sources) = (folder.join(name), files(sh, "tests/c", "c")?);
+    eprintln!("The C tests on {platform}:");
+    cmd!(sh, "{compiler} {FLAGS...} {sources...} {library} {threads} -lm -o {harness}")
+        .quiet()
+        .run()?;
+    Ok(harness)
+}
+
+/// Runs every test and transcript, and returns the folder of the packs that they compiled.
+fn play(sh: &Shell, command: Cmd<'_>, harness: &Path) -> Result<PathBuf> {
+    let packs = sh.create_dir(harness.with_file_name("packs"))?;
+    command
+        .arg("--packs")
+        .arg(&packs)
+        .args(files(sh, "tests/stories", "transcript")?)
+        .env("LD_LIBRARY_PATH", harness.with_file_name(""))
+        .quiet()
+        .run()?;
+    Ok(packs)
+}
+
+fn compare_packs(sh: &Shell, expected: &Path, found: &Path) -> Result<()> {
+    let (expected, found) = (sh.read_dir(expected)?, sh.read_dir(found)?);
+    ensure!(!expected.is_empty(), "the harness wrote no packs");
+    ensure!(found.len() == expected.len(), "{} packs, not {}", found.len(), expected.len());
+    for (expected, found) in expected.iter().zip(&found) {
+        let is_same = sh.read_binary_file(expected)? == sh.read_binary_file(found)?;
+        ensure!(is_same, "{} differs from {}", found.display(), expected.display());
+    }
+    eprintln!("All {} packs have the same bytes as on linux-x64", found.len());
+    Ok(())
+}

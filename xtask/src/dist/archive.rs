@@ -1,0 +1,24 @@
+//! Packs a folder as a gzipped tar.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use walkdir::WalkDir;
+
+/// The archive unpacks to one folder, named as `folder` is. The same files give the same bytes.
+pub fn write(folder: &Path, archive: &Path) -> Result<()> {
+    let parent = folder.parent().context("the folder to pack has no parent")?;
+    let mut tar = tar::Builder::new(GzEncoder::new(File::create(archive)?, Compression::default()));
+    tar.mode(tar::HeaderMode::Deterministic);
+    tar.sparse(false);
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        tar.append_path_with_name(&path, path.strip_prefix(parent)?)?;
+    }
+    tar.into_inner()?.finish()?;
+    eprintln!("Wrote {} ({} bytes)", archive.display(), archive.metadata()?.len());
+    Ok(())
+}

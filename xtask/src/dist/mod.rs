@@ -1,0 +1,101 @@
+//! Builds what users download: the Unity package and the C and C++ SDK.
+
+mod archive;
+pub mod inspect;
+pub mod linker;
+pub mod native;
+mod notices;
+pub mod platform;
+mod sdk;
+mod unity;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Metadata, MetadataCommand};
+use walkdir::WalkDir;
+use xshell::Shell;
+
+use self::platform::Platform;
+use crate::toolchain::Toolchain;
+use crate::tools::Tools;
+
+pub fn run(sh: &Shell, tools: &mut Tools, arguments: &[String]) -> Result<()> {
+    let platforms = named_platforms(arguments)?;
+    let metadata = metadata(sh)?;
+    // Both can fail at once, so they come before minutes of building.
+    unity::check_manifest(sh, &metadata)?;
+    if platforms.contains(&Platform::AndroidArm64) {
+        linker::ndk_clang(sh)?;
+    }
+    let mut libraries = Vec::new();
+    if !platforms.contains(&Platform::host()?) {
+        libraries.push(native::for_host(sh)?);
+    }
+    for platform in platforms {
+        let Some(built) = native::for_platform(sh, tools, platform)? else {
+            tools.report_skips();
+            bail!(
+                "{} needs a tool that is missing, or `rustup target add {}`. See docs/building.md",
+                platform.name(),
+                platform.triples().join(" ")
+            );
+        };
+        libraries.push(built);
+    }
+    libraries.iter().try_for_each(inspect::check_size)?;
+    let output = sh.create_dir("dist")?;
+    unity::write(sh, &metadata, &libraries, &output)?;
+    sdk::write(sh, &metadata, &libraries, &output)
+}
+
+/// Builds the Unity package for the host, for tests. It leaves `dist/` alone.
+#[allow(dead_code)]
+pub fn unity_package(sh: &Shell, _tools: &mut Tools) -> Result<PathBuf> {
+    let metadata = metadata(sh)?;
+    unity::check_manifest(sh, &metadata)?;
+    unity::write(sh, &metadata, &[native::for_host(sh)?], &staging_folder(sh, "for-tests")?)
+}
+
+fn named_platforms(arguments: &[String]) -> Result<Vec<Platform>> {
+    let mut platforms = Vec::new();
+    for pair in arguments.chunks(2) {
+        let platform = match pair {
+            [option, name] if option == "--target" => Platform::named(name)?,
+            _ => bail!("usage: cargo xtask dist [--target NAME]..."),
+        };
+        if !platforms.contains(&platform) {
+            platforms.push(platform);
+        }
+    }
+    Ok(platforms)
+}
+
+fn metadata(sh: &Shell) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    Ok(command.current_dir(sh.current_dir()).other_options(["--locked".to_owned()]).exec()?)
+}
+
+fn version(metadata: &Metadata) -> Result<String> {
+    Ok(metadata.root_package().context("the workspace has no root crate")?.version.to_string())
+}
+
+/// An empty folder to gather files in.
+pub fn staging_folder(sh: &Shell, name: &str) -> Result<PathBuf> {
+    let folder = Toolchain::Installed.target_folder(sh).join("staging").join(name);
+    sh.remove_path(&folder)?;
+    Ok(sh.create_dir(folder)?)
+}
+
+fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            sh.create_dir(copy)?;
+        } else {
+            sh.copy_file(entry.path(), copy)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! Builds the libraries that ship for one platform.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use super::inspect;
+use super::linker::Linker;
+use super::platform::Platform;
+use crate::toolchain::{MINGW, Toolchain, host_triple};
+use crate::tools::Tools;
+
+/// Lists the system libraries that a program needs beside the static library.
+const LINK_FLAGS: &str = "static-link-flags.txt";
+/// Saves 90 KB over the `dist` profile alone, which has no setting for it. LLVM's default is 325.
+const INLINE_LESS: &str = "-Cllvm-args=-inlinehint-threshold=100";
+
+pub struct Libraries {
+    pub platform: Platform,
+    /// Holds what ships and nothing else.
+    pub folder: PathBuf,
+    /// Each target triple in them, and what built it.
+    pub builds: Vec<(String, Toolchain)>,
+}
+
+/// For this machine, with nothing but its own toolchain.
+pub fn for_host(sh: &Shell) -> Result<Libraries> {
+    let (platform, triple) = (Platform::host()?, host_triple(sh)?);
+    let built = compile(sh, platform, None, &Toolchain::Installed, &Linker::System)?;
+    let folder = empty_folder(sh, "host")?;
+    for file in shipped_files(platform, &triple) {
+        sh.copy_file(built.join(file), &folder)?;
+    }
+    inspect::check(sh, platform, &built)?;
+    Ok(Libraries { platform, folder, builds: vec![(triple, Toolchain::Installed)] })
+}
+
+/// For any machine of the platform. None means that a tool is missing.
+pub fn for_platform(
+    sh: &Shell,
+    tools: &mut Tools,
+    platform: Platform,
+) -> Result<Option<Libraries>> {
+    let Some(linker) = Linker::find(sh, tools, platform)? else { return Ok(None) };
+    let (mut builds, mut slices) = (Vec::new(), Vec::new());
+    for &triple in platform.triples() {
+        let Some(toolchain) = Toolchain::for_target(sh, tools, triple)? else { return Ok(None) };
+        let built = compile(sh, platform, Some(triple), &toolchain, &linker)?;
+        inspect::check(sh, platform, &built)?;
+        builds.push((triple.to_owned(), toolchain));
+        slices.push(built);
+    }
+    let folder = empty_folder(sh, platform.name())?;
+    for file in shipped_files(platform, platform.triples()[0]) {
+        if slices.len() == 1 || file == LINK_FLAGS {
+            sh.copy_file(slices[0].join(file), &folder)?;
+        } else {
+            let mut universal = fat_macho::FatWriter::new();
+            slices.iter().try_for_each(|slice| universal.add_file(slice.join(file)))?;
+            universal.write_to_file(folder.join(file))?;
+        }
+    }
+    if platform.triples() == [MINGW] {
+        let Some(dlltool) = llvm_tool(sh, tools, "llvm-dlltool")? else { return Ok(None) };
+        write_msvc_import_library(sh, &dlltool, &folder)?;
+    }
+    Ok(Some(Libraries { platform, folder, builds }))
+}
+
+/// Returns the folder that Cargo wrote to.
+fn compile(
+    sh: &Shell,
+    platform: Platform,
+    triple: Option<&str>,
+    toolchain: &Toolchain,
+    linker: &Linker,
+) -> Result<PathBuf> {
+    let built =
+        sh.create_dir(toolchain.target_folder(sh).join(triple.unwrap_or("")).join("dist"))?;
+    // Leaving out the rlib is also what lets Cargo apply link-time optimisation.
+    let kinds = if platform.shared_library().is_some() { "cdylib,staticlib" } else { "staticlib" };
+    // Panic messages name source files, which would give away the builder's home folder.
+    let home = std::env::home_dir().context("this user has no home folder")?;
+    linker
+        .cargo_rustc(sh, toolchain, triple)?
+        .args(["--package", "cuelight", "--lib", "--no-default-features", "--profile", "dist"])
+        .args(["--crate-type", kinds, "--"])
+        .arg(INLINE_LESS)
+        .arg(format!("--print=native-static-libs={}", built.join(LINK_FLAGS).display()))
+        .args(link_arguments(platform).iter().map(|argument| format!("-Clink-arg={argument}")))
+        .env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=~", home.display()))
+        .run()?;
+    Ok(built)
+}
+
+fn link_arguments(platform: Platform) -> &'static [&'static str] {
+    match platform {
+        Platform::LinuxX64 | Platform::LinuxArm64 => &["-Wl,-soname,libcuelight.so"],
+        Platform::AndroidArm64 => &["-Wl,-soname,libcuelight.so", "-Wl,-z,max-page-size=16384"],
+        Platform::MacOs => &["-Wl,-install_name,@rpath/libcuelight.dylib"],
+        Platform::WindowsX64 | Platform::Ios => &[],
+    }
+}
+
+fn shipped_files(platform: Platform, triple: &str) -> Vec<&'static str> {
+    let for_linking: &[&str] = match triple {
+        MINGW => &["libcuelight.a", "libcuelight.dll.a"],
+        _ if triple.ends_with("msvc") => &["cuelight.lib", "cuelight.dll.lib"],
+        _ => &["libcuelight.a"],
+    };
+    for_linking.iter().copied().chain(platform.shared_library()).chain([LINK_FLAGS]).collect()
+}
+
+fn empty_folder(sh: &Shell, name: &str) -> Result<PathBuf> {
+    super::staging_folder(sh, &format!("libraries/{name}"))
+}
+
+/// MinGW's own import library is in a format that Visual C++ cannot delay-load.
+fn write_msvc_import_library(sh: &Shell, dlltool: &Path, folder: &Path) -> Result<()> {
+    let (definition, library) = (folder.join("cuelight.def"), folder.join("cuelight.dll.lib"));
+    let exports = Vec::from_iter(inspect::header_functions(sh)?).join("\n");
+    sh.write_file(&definition, format!("LIBRARY cuelight.dll\nEXPORTS\n{exports}\n"))?;
+    cmd!(sh, "{dlltool} -m i386:x86-64 -d {definition} -l {library}").run()?;
+    Ok(sh.remove_path(definition)?)
+}
+
+/// Not every system puts all of LLVM's tools on the path.
+fn llvm_tool(sh: &Shell, tools: &mut Tools, name: &str) -> Result<Option<PathBuf>> {
+    if !tools.program(sh, "llvm-config", "llvm")? {
+        return Ok(None);
+    }
+    let tool = Path::new(&cmd!(sh, "llvm-config --bindir").read()?).join(name);
+    let tool = tool.with_extension(std::env::consts::EXE_EXTENSION);
+    ensure!(tool.exists(), "this LLVM has no {}", tool.display());
+    Ok(Some(tool))
+}

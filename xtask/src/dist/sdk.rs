@@ -1,0 +1,37 @@
+//! Lays out the C and C++ SDK.
+
+use std::path::Path;
+
+use anyhow::Result;
+use cargo_metadata::Metadata;
+use xshell::{Shell, cmd};
+
+use super::native::Libraries;
+use super::platform::Platform;
+use super::{archive, copy_folder, notices, staging_folder, version};
+use crate::toolchain::Toolchain;
+
+/// Writes the SDK into the folder `output`.
+pub fn write(
+    sh: &Shell,
+    metadata: &Metadata,
+    libraries: &[Libraries],
+    output: &Path,
+) -> Result<()> {
+    let name = format!("cuelight-sdk-{}", version(metadata)?);
+    let sdk = staging_folder(sh, &name)?;
+    copy_folder(sh, &sh.current_dir().join("include"), &sdk.join("include"))?;
+    for built in libraries {
+        copy_folder(sh, &built.folder, &sdk.join("lib").join(built.platform.name()))?;
+    }
+
+    cmd!(sh, "cargo build --locked --release").run()?;
+    let release = Toolchain::Installed.target_folder(sh).join("release");
+    let cuel = release.join("cuel").with_extension(std::env::consts::EXE_EXTENSION);
+    sh.copy_file(cuel, sh.create_dir(sdk.join("bin").join(Platform::host()?.name()))?)?;
+
+    let mut crates = notices::library_crates(sh, libraries)?;
+    crates.extend(notices::tool_crates(sh)?);
+    notices::write(sh, metadata, &crates, libraries, &sdk)?;
+    archive::write(&sdk, &output.join(format!("{name}.tar.gz")))
+}
