@@ -65,6 +65,7 @@ impl Toolchain {
         let target = sh.current_dir().join(target);
         match self {
             Self::Installed => target,
+            Self::Oldest { builds_std: true, .. } => target.join("oldest-rust-own-std"),
             Self::Oldest { .. } => target.join("oldest-rust"),
         }
     }
