@@ -245,8 +245,12 @@ impl Experiences {
         self.is_live &= new == current || self.goal.as_ref().is_some_and(|it| it.is_provisional);
         self.replan(definitions);
         self.cancel_unplanned();
-        self.progress =
-            (0, self.plan.places.keys().filter(|item| !self.held.contains_key(item)).count());
+        if new.is_none() {
+            self.outlived
+                .extend(self.held.keys().filter(|item| matches!(item, Item::Action { .. })));
+        }
+        let is_due = |item: &&Item| !self.held.contains_key(item) || self.outlived.contains(item);
+        self.progress = (0, self.plan.places.keys().filter(is_due).count());
         // Players came last, so they go first.
         if new.is_none() {
             self.commit(definitions);

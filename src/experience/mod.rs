@@ -14,7 +14,7 @@ mod work;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub use catalogue::{Action, Binding, Grant, MenuItem, Pawn};
 use choice::Sources;
@@ -103,6 +103,8 @@ pub(crate) struct Experiences {
     keeps_content: bool,
     /// What the host has loaded, each with the ticket under which it did.
     held: HashMap<Item, Ticket>,
+    /// Actions that ran in a world that has ended. They are undone even if the next goal has them too.
+    outlived: HashSet<Item>,
     /// Of the present goal's work: how much is done, and how much there was.
     progress: (usize, usize),
     /// Why the last attempt failed, until the next begins.
@@ -135,6 +137,7 @@ impl Experiences {
             leg: Leg::Idle,
             keeps_content: false,
             held: HashMap::default(),
+            outlived: HashSet::default(),
             progress: (0, 0),
             failure: None,
             last_epoch: 0,

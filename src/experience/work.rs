@@ -180,6 +180,7 @@ impl Experiences {
     }
 
     fn undo(&mut self, item: Item) {
+        self.outlived.remove(&item);
         if let Some(ticket) = self.held.remove(&item) {
             self.requests.issue(Work::Item(item), Some(ticket));
         }
@@ -190,7 +191,10 @@ impl Experiences {
         let mut found: Vec<_> = self
             .held
             .iter()
-            .filter(|(item, _)| is_kind(item) && !self.plan.places.contains_key(item))
+            .filter(|(item, _)| is_kind(item))
+            .filter(|(item, _)| {
+                !self.plan.places.contains_key(item) || self.outlived.contains(item)
+            })
             .collect();
         found.sort_unstable_by_key(|(_, ticket)| **ticket);
         found.into_iter().map(|(item, _)| *item).collect()

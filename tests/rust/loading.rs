@@ -283,6 +283,19 @@ fn ending_a_world_keeps_content_for_the_next() {
 }
 
 #[test]
+fn a_new_world_runs_its_actions_again_however_soon_it_begins() {
+    let mut host = Host::in_("Town");
+    join(&mut host, "");
+    host.run(&[]);
+    host.stage.end_world();
+    host.load("Town");
+    assert_eq!(
+        host.run(&[]),
+        "-@Walker | -addWidget | -crowd | -bells | +bells | +crowd | +addWidget | +@Walker"
+    );
+}
+
+#[test]
 fn players_can_fail_change_and_leave() {
     let mut host = Host::in_("Town");
     let player = join(&mut host, "");
