@@ -43,7 +43,7 @@ namespace Cuelight.Tests
             using var scene = new Scene(@"<function name='half' returns='float'><param name='of' type='int'/></function>
                 <function name='unbound' returns='int' default='7'/>
                 <block id='a'><POSE Turn='-1.5' who='Jun' mood='cross'>hello</POSE><say>{half(3)} {unbound()}</say></block>
-                <block id='comma'><pose turn='1,5' who='' mood='calm'>x</pose></block><block id='short'><pose/></block>", Loose);
+                <block id='comma'><pose turn='1,5' who='' mood='calm'>x</pose></block><block id='odd'><pose turn='1' who='' mood='7'>x</pose></block><block id='short'><pose/></block>", Loose);
             scene.Talk.Nodes.AddMethods(new Actor(scene.Seen));
             scene.Talk.Start("a");
             Took(scene.Seen, "Jun -1.5 Cross hello 4", "1.5 7");
@@ -51,6 +51,8 @@ namespace Cuelight.Tests
             scene.Talk.Start("short");
             Took(scene.Seen, "fault: <pose> has turn=\"1,5\", which does not fit System.Single", "end",
                 $"fault: <pose> has no 'who', which {typeof(Actor)}.Pose needs", "end");
+            scene.Talk.Start("odd");
+            Has("mood=\"7\", which does not fit", scene.Seen[0]);
         }
 
         public static void AClassNodeIsFilledInAndCanMoveOrExit()
@@ -163,6 +165,49 @@ namespace Cuelight.Tests
             }
         }
 
+        public static void AnythingThatTakesTimeIsWaitedFor()
+        {
+            using var scene = new Scene("<block id='a'><valued/><lazy/><say>after</say></block>", Loose);
+            var slow = new Slow();
+            scene.Talk.Nodes.AddMethods(slow);
+            scene.Talk.Start("a");
+            scene.Tick();
+            slow.Gate.SetResult(1);
+            Took(scene.Seen);
+            for (int i = 0; i < 1000 && scene.Seen.Count == 0; i++)
+            {
+                // The task tells its awaiter from the thread pool.
+                Thread.Sleep(1);
+                scene.Tick();
+            }
+            True(slow.HasRun);
+            Took(scene.Seen, "after");
+            Has("async void", Throws<ArgumentException>(() => scene.Talk.Nodes.AddMethods(typeof(Careless))).Message);
+        }
+
+        public static void ATaskThatFailsAfterItsConversationIsStillHeard()
+        {
+            using var scene = new Scene(Story);
+            var task = new TaskCompletionSource<bool>();
+            scene.Talk.Nodes.Add("act", _ => task.Task);
+            scene.Talk.Start("a");
+            scene.Talk.Stop();
+            task.SetException(new InvalidOperationException("late"));
+            scene.Tick();
+            Took(scene.Seen, "end", "fault: late");
+        }
+
+        public static void RestartingWhileBeingDisposedDoesNothing()
+        {
+            using var scene = new Scene(Story);
+            scene.Talk.Ended += () => scene.Talk.Start("b");
+            scene.Talk.Start("b");
+            scene.Talk.Dispose();
+            scene.Tick();
+            Took(scene.Seen, "elsewhere", "end");
+            Throws<ObjectDisposedException>(() => scene.Talk.Start("b"));
+        }
+
         public static void SkippingFromInsideAListenerDoesNotRecurse()
         {
             using var scene = new Scene("<block id='a'><say>x</say><choice><option text='again' if='visits(a) lt 50000' goto='a'/></choice></block>");
@@ -225,6 +270,29 @@ namespace Cuelight.Tests
             [Node]
             private void Pose(string who, float turn, Mood mood, string text, CancellationToken cancelled, int speed = 4) =>
                 seen.Add($"{who} {(Value)turn} {mood} {text} {(cancelled.CanBeCanceled ? speed : 0)}");
+        }
+
+        private static class Careless
+        {
+            [Node]
+            private static async void Act() => await Task.Yield();
+        }
+
+        private sealed class Slow
+        {
+            public TaskCompletionSource<int> Gate { get; } = new();
+
+            public bool HasRun { get; private set; }
+
+            [Node]
+            private ValueTask<int> Valued() => new(Gate.Task);
+
+            [Node]
+            private IEnumerable Lazy()
+            {
+                yield return null;
+                HasRun = Gate.Task.IsCompleted;
+            }
         }
 
         private sealed class Misbehaver

@@ -79,6 +79,8 @@ namespace Cuelight.Tests
             (variables["name"], variables["speed"]) = (name, 2);
             Same(name, (string)variables["name"]);
             Same(2f, (float)variables["speed"]);
+            variables["speed"] = 0.1f;
+            Same(0.1, (double)variables["speed"]);
             Took(variables.Names.ToList(), "name", "speed");
             using var runner = new Runner(scene.Stage);
             runner.Load("a");

@@ -53,7 +53,7 @@ namespace Cuelight.Tests
         {
             CuelightStage stage = Props.AddStage(Cuts);
             Transform camera = Props.Add<CameraDriver>(driver => driver.gameObject.AddComponent<Dolly>()).transform;
-            CameraTarget door = Props.Add<CameraTarget>(target => target.transform.position = new Vector3(-50, 0, 0), "Door");
+            ShotTarget door = Props.Add<ShotTarget>(target => target.transform.position = new Vector3(-50, 0, 0), "Door");
             Engine.Frames(2);
             Near(2, camera.position.x);
             using (CameraToken token = stage.AcquireCamera(CameraPriority.LightDoorOpen, stage))
@@ -71,7 +71,7 @@ namespace Cuelight.Tests
         public static void AnIdleFrameMakesNoGarbage()
         {
             CuelightStage stage = Props.AddStage("<block id='a'><camera><shot follow='Door'/><say>hello</say></camera></block>");
-            Props.Add<CameraTarget>(name: "Door");
+            Props.Add<ShotTarget>(name: "Door");
             Props.Add<CameraDriver>();
             Props.Add<DialogueView>();
             Engine.Frames(20);
@@ -88,6 +88,21 @@ namespace Cuelight.Tests
             driver.cameras = new[] { new Cinemachine2::Cuelight.CinemachineDriver.ModeCamera { mode = "close", camera = close } };
             HoldAShot(stage, driver, target => close.Priority == 1000 && close.Follow == target);
             True(close.Priority == 10 && close.Follow == null);
+        }
+
+        public static void CinemachineFollowsWhicheverTargetHasTheName()
+        {
+            var close = Props.Add<Cinemachine.CinemachineVirtualCameraBase>();
+            Props.AddStage(Cuts);
+            Props.Add<Cinemachine2::Cuelight.CinemachineDriver>(driver =>
+                (driver.baseShot.Follow, driver.cameras) = ("Hero", new[] { new Cinemachine2::Cuelight.CinemachineDriver.ModeCamera { mode = "", camera = close } }));
+            Engine.Frames(2);
+            ShotTarget older = Props.Add<ShotTarget>(name: "Hero"), newer = Props.Add<ShotTarget>(name: "Hero");
+            Engine.Frames(2);
+            True(close.Follow == newer.transform);
+            Object.Destroy(newer.gameObject);
+            Engine.Frames(2);
+            True(close.Follow == older.transform);
         }
 
         public static void Cinemachine3GetsItsOwnPriorityBackWhole()
@@ -117,7 +132,7 @@ namespace Cuelight.Tests
 
         private sealed class Dolly : MonoBehaviour
         {
-            private void Update() => transform.position += new Vector3(1, 0, 0);
+            private void FixedUpdate() => transform.position += new Vector3(1, 0, 0);
         }
 
         private sealed class Director : MonoBehaviour

@@ -1,9 +1,12 @@
+extern alias Unity6;
+
 using System;
 using System.Collections;
 using System.IO;
 using System.Text;
 using Cuelight.Double;
 using UnityEngine;
+using UnityEngine.InputSystem;
 using Object = UnityEngine.Object;
 using static Cuelight.Tests.Expect;
 
@@ -26,8 +29,8 @@ namespace Cuelight.Tests
             Engine.Frame();
             Took(Engine.Drawn, "Odile: Last crossing tonight, <b>Wren. Two coins.");
             Engine.Frame(Props.Key(KeyCode.Space));
-            Engine.ButtonToPress = "1. Pay her";
             Engine.Frame();
+            Engine.Frame(new Event { type = EventType.MouseDown, mousePosition = Engine.Places["1. Pay her"] });
             Took(Engine.Drawn, "Odile: Last crossing tonight, <b>Wren. Two coins.", "1. Pay her", "2. Wait for morning");
             Engine.Frames(25);
             Logged("Ding!", "Ding!");
@@ -60,18 +63,73 @@ namespace Cuelight.Tests
         public static void MistakesInASceneAreNamed()
         {
             Props.Add<DialogueRunner>();
-            Engine.Frame();
+            Engine.Frames(10);
             Logged("the scene has 0 Cuelight stages");
-            CuelightStage stage = Props.Add<CuelightStage>();
-            Props.Add<DialogueRunner>();
-            Engine.Frame();
+            Props.Add<CuelightStage>();
+            Engine.Frames(10);
             Logged("There is nothing to play");
-            Object.Destroy(stage.gameObject);
-            Engine.Frame();
+            Engine.StopPlaying();
             Props.AddStage("<block id='a'>\n<sya/></block>");
             Props.Add<DialogueRunner>();
-            Engine.Frames(3);
+            Props.Add<CameraDriver>();
+            Engine.Frames(10);
             Logged("exception: story:2:");
+        }
+
+        public static void TheViewTakesTheInputSystemsPresses()
+        {
+            var thing = new GameObject("Built in code");
+            var stage = thing.AddComponent<Unity6::Cuelight.CuelightStage>();
+            thing.AddComponent<Unity6::Cuelight.DialogueView>();
+            stage.script = new TextAsset(@"<block id='a'><say>one</say>
+                <choice><option text='x' goto='a'/><option text='y'><say>two</say></option></choice></block>");
+            void Press(Key key)
+            {
+                Keyboard.current.Pressed = key;
+                Engine.Frame(Props.Key(KeyCode.Space));
+                Keyboard.current.Pressed = Key.None;
+            }
+            Press(Key.None);
+            Press(Key.Space);
+            Took(Engine.Drawn, "one", "1. x", "2. y");
+            Pointer.current.position.Value = new Vector2(Engine.Places["1. x"].x, Screen.height - Engine.Places["1. x"].y);
+            Pointer.current.press.wasPressedThisFrame = true;
+            Engine.Frame();
+            Pointer.current.press.wasPressedThisFrame = false;
+            Took(Engine.Drawn, "one");
+            Press(Key.Enter);
+            Press(Key.Digit2);
+            Took(Engine.Drawn, "two");
+        }
+
+        public static void TheViewSurvivesAPauseMenuAndAListenerThatThrows()
+        {
+            Props.AddStage("<block id='a'><say>one</say><choice><option text='x'/></choice></block>");
+            var view = Props.Add<DialogueView>();
+            view.GetComponent<DialogueRunner>().onChoice.AddListener(_ => throw new InvalidOperationException("oops"));
+            Engine.Frame();
+            view.enabled = false;
+            view.enabled = true;
+            Engine.Frame(Props.Key(KeyCode.Space));
+            Engine.Frame();
+            Took(Engine.Drawn, "one", "1. x");
+            Logged("oops");
+        }
+
+        public static void ComponentsOutliveTheirStageAndWaitOutADuplicate()
+        {
+            CuelightStage first = Props.AddStage("<block id='a'><say>one</say></block>");
+            Object.Destroy(Props.AddStage("<block id='a'/>").gameObject);
+            var runner = Props.Add<DialogueView>().GetComponent<DialogueRunner>();
+            Engine.Frames(10);
+            Took(Engine.Drawn, "one");
+            Object.Destroy(first.gameObject);
+            Engine.Frame();
+            True(!runner.Conversation.IsRunning);
+            Props.AddStage("<block id='a'><say>two</say></block>");
+            runner.Play("a");
+            Engine.Frame();
+            Took(Engine.Drawn, "two");
         }
 
         public static void DeactivatingARunnerEndsItsConversationAndCoroutine()

@@ -28,11 +28,34 @@ namespace Cuelight.Tests
             Engine.Frames(2);
             Logged("remove Health");
             True(ghost == null && stage.Experiences.Feature("Core") == FeatureState.Active);
-            AddHost();
+            host = AddHost();
             Engine.Frames(5);
-            Logged("add Health", "off Fog", "loaded", "spawned WalkerPrefab(Clone)");
+            Logged("on Core", "on Fog", "add Health", "off Fog", "loaded", "spawned WalkerPrefab(Clone)");
+            True(host.Asset("tables") != null);
             Engine.StopPlaying();
             Logged("remove Health", "off Core");
+        }
+
+        public static void ThePawnKeepsTheCameraThroughAnAdditiveLoadAndALateDriver()
+        {
+            Props.AddStage(ExperienceTests.Modes);
+            ExperienceHost first = AddHost("tables", "WalkerPrefab");
+            Engine.Frames(5);
+            CameraDriver driver = Props.Add<CameraDriver>(added => added.baseShot.Offset.Y = 9);
+            ExperienceHost second = AddHost();
+            second.transform.position = new Vector3(0, 0, 20);
+            Engine.Log.Clear();
+            Engine.Frames(5);
+            Logged("on Core", "remove Health", "add Health", "loaded", "spawned");
+            Object.Destroy(first.gameObject);
+            driver.enabled = false;
+            driver.enabled = true;
+            Engine.Frames(5);
+            Near(20 - 3, driver.transform.position.z);
+            second.Experiences.Unload();
+            Engine.Frames(2);
+            Logged("remove Health", "off Core");
+            True(driver.transform.position.Equals(new Vector3(0, 9, 0)));
         }
 
         public static void AMissingAssetFailsTheLoadByName()

@@ -2,6 +2,7 @@
 
 mod c;
 mod cross;
+mod csharp;
 mod dist;
 mod meta;
 mod toolchain;
@@ -15,14 +16,15 @@ use xshell::{Shell, cmd};
 use crate::tools::Tools;
 
 const USAGE: &str = "\
-usage: cargo xtask test            lint, then run the Rust and C tests
+usage: cargo xtask test            lint, then run every test
        cargo xtask c               only the C tests
+       cargo xtask csharp          only the C# tests
        cargo xtask cross           only the tests of other platforms and the oldest Rust
        cargo xtask bench [GROUP]   measure against peers and floors
        cargo xtask dist [--target NAME]...
                                    write the Unity package and the C SDK to dist/
        cargo xtask meta            write the Unity package's missing .meta files
-       cargo xtask header          rewrite include/cuelight.h";
+       cargo xtask header          rewrite the C header and the C# imports";
 
 fn main() -> Result<()> {
     let sh = Shell::new()?;
@@ -37,9 +39,11 @@ fn main() -> Result<()> {
             cmd!(sh, "cargo test --locked").run()?;
             cmd!(sh, "cargo test --locked --package xtask").run()?;
             c::test(&sh, &mut tools)?;
+            csharp::test(&sh, &mut tools)?;
             cross::test(&sh, &mut tools)?;
         }
         Some(("c", [])) => c::test(&sh, &mut tools)?,
+        Some(("csharp", [])) => csharp::test(&sh, &mut tools)?,
         Some(("cross", [])) => cross::test(&sh, &mut tools)?,
         Some(("bench", groups)) => bench(&sh, &mut tools, groups)?,
         Some(("dist", targets)) => dist::run(&sh, &mut tools, targets)?,
@@ -77,6 +81,9 @@ fn bench(sh: &Shell, tools: &mut Tools, groups: &[String]) -> Result<()> {
     let release = c::build_library(sh)?;
     let host = c::build_program(sh, &release, "bench", &sh.read_dir("benches/c")?)?;
     let cuel = release.join("cuel");
+    if let Some(runtimes) = csharp::Runtimes::find(sh, tools)? {
+        runtimes.offer_bench(sh, &release)?;
+    }
     Ok(cmd!(sh, "cargo run --release --package cuelight-bench -- {host} {cuel} {groups...}")
         .run()?)
 }

@@ -22,7 +22,8 @@ namespace Cuelight.Double
         /// <summary>What the last frame's OnGUI drew.</summary>
         public static List<string> Drawn { get; } = new();
 
-        public static string ButtonToPress { get; set; }
+        /// <summary>A point inside each thing that has been drawn.</summary>
+        public static Dictionary<string, Vector2> Places { get; } = new();
 
         public static void Frames(int count)
         {
@@ -45,6 +46,7 @@ namespace Cuelight.Double
             {
                 script.StartOnce();
             }
+            SendToAll("FixedUpdate");
             SendToAll("Update");
             foreach (MonoBehaviour script in InOrder)
             {

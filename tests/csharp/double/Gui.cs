@@ -2,7 +2,7 @@ using Cuelight.Double;
 
 namespace UnityEngine
 {
-    public enum EventType { MouseDown = 0, KeyDown = 4, Repaint = 7, Used = 12 }
+    public enum EventType { MouseDown = 0, KeyDown = 4, Repaint = 7 }
 
     public enum KeyCode { None = 0, Return = 13, Space = 32, Alpha1 = 49, Alpha2 = 50, Alpha9 = 57 }
 
@@ -15,7 +15,7 @@ namespace UnityEngine
         public static Event current { get; set; }
         public EventType type { get; set; }
         public KeyCode keyCode { get; set; }
-        public void Use() => type = EventType.Used;
+        public Vector2 mousePosition { get; set; }
     }
 
     public static class Screen
@@ -59,15 +59,10 @@ namespace UnityEngine
         public static GUISkin skin { get; } = new();
         public static bool enabled { get; set; } = true;
 
-        public static void Box(Rect position, GUIContent content, GUIStyle style) =>
-            Engine.Drawn.Insert(0, style.richText ? content.text.Replace("<b>", "") : content.text);
-
-        public static bool Button(Rect position, GUIContent content, GUIStyle style)
+        public static void Box(Rect position, GUIContent content, GUIStyle style)
         {
-            Box(position, content, style);
-            bool isPressed = enabled && Engine.ButtonToPress == content.text;
-            Engine.ButtonToPress = isPressed ? null : Engine.ButtonToPress;
-            return isPressed;
+            Engine.Drawn.Insert(0, style.richText ? content.text.Replace("<b>", "") : content.text);
+            Engine.Places[content.text] = new Vector2(position.x + 1, position.y + 1);
         }
     }
 }

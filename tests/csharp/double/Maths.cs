@@ -3,6 +3,8 @@ namespace UnityEngine
     public struct Vector2
     {
         public float x, y;
+
+        public Vector2(float x, float y) => (this.x, this.y) = (x, y);
     }
 
     public struct Vector3
@@ -47,5 +49,7 @@ namespace UnityEngine
         public float y { get; set; }
         public float width { get; set; }
         public float height { get; set; }
+
+        public bool Contains(Vector2 point) => point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
     }
 }

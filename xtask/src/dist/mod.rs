@@ -50,8 +50,7 @@ pub fn run(sh: &Shell, tools: &mut Tools, arguments: &[String]) -> Result<()> {
 }
 
 /// Builds the Unity package for the host, for tests. It leaves `dist/` alone.
-#[allow(dead_code)]
-pub fn unity_package(sh: &Shell, _tools: &mut Tools) -> Result<PathBuf> {
+pub fn unity_package(sh: &Shell) -> Result<PathBuf> {
     let metadata = metadata(sh)?;
     unity::check_manifest(sh, &metadata)?;
     unity::write(sh, &metadata, &[native::for_host(sh)?], &staging_folder(sh, "for-tests")?)

@@ -23,15 +23,18 @@ namespace Cuelight
         public int livePriority = 1000;
 
         private ulong? shownSerial;
+        private ICameraTarget? shownTarget;
         private Action? restore;
 
         protected override void Show(in CameraView shown, Camera driven)
         {
-            if (shown.Serial != shownSerial)
+            // A target may come, go or be replaced while its shot stays.
+            ICameraTarget? target = Join().Cameras.Targets.Find(shown.Winner.Shot.Follow!);
+            if (shown.Serial != shownSerial || target != shownTarget)
             {
                 Restore();
-                shownSerial = shown.Serial;
-                MakeLive(shown.Winner.Shot);
+                (shownSerial, shownTarget) = (shown.Serial, target);
+                MakeLive(shown.Winner.Shot, (target as TransformTarget)?.Transform);
             }
             Quaternion facing = transform.rotation;
             transform.SetPositionAndRotation(
@@ -39,15 +42,14 @@ namespace Cuelight
                 facing * shown.Shake.Rotation.ToQuaternion());
         }
 
-        protected override void OnDisable()
+        protected override void OnLeave()
         {
             Restore();
-            base.OnDisable();
+            base.OnLeave();
         }
 
-        private void MakeLive(Shot shot)
+        private void MakeLive(Shot shot, Transform? target)
         {
-            Transform? target = (Host.Stage.Cameras.Targets.Find(shot.Follow!) as TransformTarget)?.Transform;
             CinemachineVirtualCameraBase? live = Array.Find(cameras, entry => entry.mode == shot.Mode).camera;
             if (live == null || (shot.Mode!.Length == 0 && target == null))
             {

@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Text;
+using System.Threading.Tasks;
 using Cuelight.Interop;
 using static Cuelight.Interop.Native;
 
@@ -18,8 +19,8 @@ namespace Cuelight
         private readonly Handle handle;
         private readonly CueStage id;
         private readonly List<Exception> unheardFaults = new();
+        private readonly Roster<Task> abandoned = new();
         private bool isTicking;
-        private bool isClosing;
 
         /// <summary>The same pack, seed and calls give the same run. With no pack it serves for cameras alone.</summary>
         public Stage(Pack? pack = null, ulong seed = 0)
@@ -51,6 +52,8 @@ namespace Cuelight
 
         public bool IsDisposed { get; private set; }
 
+        internal bool IsClosing { get; private set; }
+
         internal NameCache Names { get; }
 
         internal Roster<Conversation> Conversations { get; } = new();
@@ -68,7 +71,9 @@ namespace Cuelight
             isTicking = true;
             try
             {
+                Cameras.Targets.DropRetired();
                 Cameras.ReleaseOrphans();
+                HearAbandoned();
                 Experiences.Requests.Serve();
                 DispatchEvents();
                 foreach (Conversation conversation in Conversations)
@@ -95,11 +100,11 @@ namespace Cuelight
         /// <summary>Stops its conversations, ends its tokens and has the loader undo all that it did.</summary>
         public void Dispose()
         {
-            if (isClosing)
+            if (IsClosing)
             {
                 return;
             }
-            isClosing = true;
+            IsClosing = true;
             foreach (Conversation conversation in Conversations)
             {
                 conversation.Close();
@@ -108,6 +113,7 @@ namespace Cuelight
             IsDisposed = true;
             handle.Dispose();
             Cameras.Close();
+            ThrowUnheardFaults();
         }
 
         /// <summary>Being an instance method, this also keeps the stage from being finalized during the call.</summary>
@@ -176,6 +182,16 @@ namespace Cuelight
             }
         }
 
+        /// <summary>No one waits for this task any more, but its failure should still be heard.</summary>
+        internal void Abandon(Task? task)
+        {
+            if (task != null)
+            {
+                abandoned.Add(task);
+                HearAbandoned();
+            }
+        }
+
         internal void ThrowUnheardFaults()
         {
             if (unheardFaults.Count > 0 && !isTicking)
@@ -192,6 +208,21 @@ namespace Cuelight
             Library.CopyOut((buffer, capacity, length) => cue_stage_message(stage, buffer, capacity, length), out byte[] message);
             var code = (ErrorCode)result;
             return Keep(new CuelightException(code, message.Length > 0 ? Encoding.UTF8.GetString(message) : code.ToString()));
+        }
+
+        private void HearAbandoned()
+        {
+            foreach (Task task in abandoned)
+            {
+                if (task.IsCompleted)
+                {
+                    abandoned.Remove(task);
+                    if (task.Exception?.InnerException is { } error and not OperationCanceledException)
+                    {
+                        Report(error);
+                    }
+                }
+            }
         }
 
         private void DispatchEvents()

@@ -39,6 +39,14 @@ namespace Cuelight
 
         public static implicit operator Value(double value) => new(ValueKind.Float, number: value);
 
+        /// <summary>By way of its digits, so that 0.1f reaches the script as 0.1.</summary>
+        public static implicit operator Value(float value)
+        {
+            Span<char> digits = stackalloc char[32];
+            value.TryFormat(digits, out int length, "R", CultureInfo.InvariantCulture);
+            return double.Parse(digits[..length], NumberStyles.Float, CultureInfo.InvariantCulture);
+        }
+
         public static implicit operator Value(string? value) => new(ValueKind.String, text: value ?? "");
 
         public static explicit operator bool(Value value) => value.As(ValueKind.Bool).integer != 0;

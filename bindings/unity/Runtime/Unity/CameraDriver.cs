@@ -6,7 +6,7 @@ namespace Cuelight
 {
     /// <summary>
     /// Puts a view on a camera. With no token it leaves the camera to the game: each frame it hands back the
-    /// game's own pose before Update, and lays the view over that after LateUpdate.
+    /// game's own pose before FixedUpdate and Update, and lays the view over that after LateUpdate.
     /// </summary>
     [AddComponentMenu("Cuelight/Camera Driver"), RequireComponent(typeof(Camera)), DisallowMultipleComponent, DefaultExecutionOrder(1000)]
     public class CameraDriver : StageComponent
@@ -31,34 +31,36 @@ namespace Cuelight
             }
         }
 
-        protected virtual void OnEnable()
+        protected override void OnJoin(Stage world, CuelightStage host)
         {
-            Cameras cameras = Host.Stage.Cameras;
-            cameras.ViewCount = Math.Max(cameras.ViewCount, view + 1);
+            world.Cameras.ViewCount = Math.Max(world.Cameras.ViewCount, view + 1);
             (lens, ownTarget) = (GetComponent<Camera>(), $"#camera{view}");
             Shot shot = baseShot;
             shot.Follow = string.IsNullOrEmpty(shot.Follow) ? ownTarget : shot.Follow;
-            cameras.SetBaseShot(view, shot);
-            Host.FrameBegan += HandBack;
+            host.BaseShots.SetDriver(view, shot);
+            host.BaseShots.Apply(world.Cameras);
+            host.GameCodeBegins += HandBack;
         }
 
-        protected virtual void OnDisable()
+        protected override void OnLeave()
         {
             HandBack();
             if (stage != null)
             {
-                stage.FrameBegan -= HandBack;
+                stage.GameCodeBegins -= HandBack;
             }
         }
 
-        private void LateUpdate()
+        protected void OnDisable() => Leave();
+
+        protected void LateUpdate()
         {
-            if (lens == null || OpenStage?.Cameras is not { } cameras)
+            // A stage that is disabled or gone has not done this.
+            HandBack();
+            if (lens == null || Joined?.Cameras is not { } cameras)
             {
                 return;
             }
-            // A disabled stage has not begun the frame.
-            HandBack();
             CameraPose pose = transform.ToCameraPose();
             pose.FieldOfView = lens.fieldOfView;
             cameras.Targets.Set(ownTarget!, pose);
@@ -68,7 +70,7 @@ namespace Cuelight
             overlay = (game, new Placement(lens));
         }
 
-        /// <summary>Whatever the game has set since, as in FixedUpdate, stands.</summary>
+        /// <summary>Whatever the game has set since stands.</summary>
         private void HandBack()
         {
             if (overlay is var (game, shown) && lens != null)

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using UnityEngine;
 
 namespace Cuelight
@@ -12,7 +13,7 @@ namespace Cuelight
 
         /// <summary>Follows a transform with a mode, or with an offset, turn, damping and field of view of its own.</summary>
         public static void StartFollow(this CameraControl camera, Transform target, Shot framing) =>
-            camera.StartFollow(new TransformTarget(target), framing);
+            camera.StartFollow(new TransformTarget(target ?? throw new ArgumentNullException(nameof(target))), framing);
 
         public static Vec3 ToVec3(this Vector3 vector) => new(vector.x, vector.y, vector.z);
 

@@ -24,9 +24,12 @@ namespace Cuelight
         private Stage? stage;
         private Pack? pack;
         private bool isDestroyed;
+        private Exception? refusal;
 
-        /// <summary>Raised each frame before the tick, which is before the game's own Update.</summary>
-        public event Action? FrameBegan;
+        /// <summary>Raised before the game's own FixedUpdate and Update.</summary>
+        internal event Action? GameCodeBegins;
+
+        internal BaseShots BaseShots { get; private set; } = new();
 
         /// <summary>Reading it throws if the project or script has errors.</summary>
         public Stage Stage => stage ?? Open();
@@ -66,6 +69,20 @@ namespace Cuelight
             return token;
         }
 
+        /// <summary>However many components ask, a script with errors is compiled and logged once.</summary>
+        internal bool TryOpen()
+        {
+            try
+            {
+                return stage != null || (!isDestroyed && refusal == null && Open() != null);
+            }
+            catch (Exception error)
+            {
+                Debug.LogException(refusal = error, this);
+                return false;
+            }
+        }
+
         private Stage Open()
         {
             if (isDestroyed)
@@ -90,7 +107,7 @@ namespace Cuelight
             {
                 return Pack.Open(bytes);
             }
-            catch (CuelightException refusal) when (refusal.Code == ErrorCode.NotAPack)
+            catch (CuelightException error) when (error.Code == ErrorCode.NotAPack)
             {
                 using var compiler = new Compiler();
                 compiler.AddSource(asset.name, bytes, scriptOptions);
@@ -111,7 +128,7 @@ namespace Cuelight
 #endif
             stage?.Dispose();
             pack?.Dispose();
-            (stage, pack) = (null, null);
+            (stage, pack, refusal, BaseShots) = (null, null, null, new BaseShots());
         }
 
 #if UNITY_EDITOR
@@ -128,10 +145,16 @@ namespace Cuelight
         // With scene reload off, Unity uses the same object again for the next run.
         private void Awake() => isDestroyed = false;
 
+        private void FixedUpdate() => GameCodeBegins?.Invoke();
+
         private void Update()
         {
-            FrameBegan?.Invoke();
+            GameCodeBegins?.Invoke();
             stage?.Tick(Time.deltaTime, Time.unscaledDeltaTime);
+            if (stage != null)
+            {
+                BaseShots.Apply(stage.Cameras);
+            }
         }
 
         private void OnDestroy()

@@ -43,16 +43,41 @@ namespace Cuelight
 
         public UnityEvent onEnded = new();
 
-        [Tooltip("Turn this off to make no garbage, and read lines from Conversation.LineShown instead.")]
+        [Tooltip("Turn this off to make no garbage, and read lines from LineShown instead.")]
         public bool raiseLineEvents = true;
 
         private readonly HashSet<string> warnedOf = new();
         private Conversation? conversation;
+        private Nodes? nodes;
+
+        [NonSerialized]
+        private bool hasStarted;
+
+        /// <summary>A line, read in place. Copy what you need of it: the step lasts only until the next.</summary>
+        public event Action<Step>? LineShown;
+
+        /// <summary>A conversation has started or ended.</summary>
+        internal event Action? Cleared;
 
         /// <summary>Add commands and functions from code here.</summary>
-        public Nodes Nodes => Conversation.Nodes;
+        public Nodes Nodes => nodes ??= FindNodes();
 
-        public Conversation Conversation => conversation is { Runner: { Stage: { IsDisposed: false } } } ? conversation : Connect();
+        /// <summary>It belongs to the stage, and is replaced if that is.</summary>
+        public Conversation Conversation
+        {
+            get
+            {
+                if (conversation == null)
+                {
+                    Join();
+                }
+                else
+                {
+                    TryJoin();
+                }
+                return conversation!;
+            }
+        }
 
         public bool IsRunning => conversation?.IsRunning ?? false;
 
@@ -63,6 +88,7 @@ namespace Cuelight
             {
                 throw new InvalidOperationException($"The dialogue runner on '{name}' is disabled, so it cannot play '{block}'.");
             }
+            Join();
             Conversation.Start(block);
         }
 
@@ -76,27 +102,44 @@ namespace Cuelight
 
         public void Stop() => conversation?.Stop();
 
-        private Conversation Connect()
+        // The view's events are raised first and apart, so that a listener which throws cannot blank it.
+        protected override void OnJoin(Stage world, CuelightStage host)
         {
-            var made = new Conversation(Host.Stage, FindNodes(), routine => StartCoroutine(routine));
-            made.Started += () => onStarted.Invoke();
-            made.LineShown += RaiseLine;
-            made.ChoiceShown += options => onChoice.Invoke(options);
-            made.UnboundCommand += RaiseCommand;
-            made.Suspended += () => onSuspended.Invoke();
-            made.Ended += () => onEnded.Invoke();
-            return conversation = made;
+            Action cleared = () => world.Raise(Cleared);
+            conversation = new Conversation(world, Nodes, routine => StartCoroutine(routine));
+            conversation.Started += cleared + onStarted.Invoke;
+            conversation.LineShown += line => world.Raise(LineShown, line);
+            conversation.LineShown += RaiseLine;
+            conversation.ChoiceShown += onChoice.Invoke;
+            conversation.UnboundCommand += RaiseCommand;
+            conversation.Suspended += onSuspended.Invoke;
+            conversation.Ended += cleared + onEnded.Invoke;
+        }
+
+        protected override void OnLeave() => conversation?.Dispose();
+
+        protected override void Update()
+        {
+            base.Update();
+            if (!hasStarted && Joined != null)
+            {
+                hasStarted = true;
+                if (playOnStart && !IsRunning)
+                {
+                    Play(startBlock.Length > 0 ? startBlock : FirstBlock(stage!));
+                }
+            }
         }
 
         private Nodes FindNodes()
         {
-            var nodes = new Nodes();
+            var found = new Nodes();
             foreach (MonoBehaviour[] sources in new[] { GetComponents<MonoBehaviour>(), nodeSources })
             {
                 // A missing script, or an empty slot, is null.
-                Array.ForEach(Array.FindAll(sources, source => source != null), nodes.AddMethods);
+                Array.ForEach(Array.FindAll(sources, source => source != null), found.AddMethods);
             }
-            return nodes;
+            return found;
         }
 
         private void RaiseLine(Step line)
@@ -119,25 +162,18 @@ namespace Cuelight
             onCommand.Invoke(command);
         }
 
-        private void Start()
-        {
-            if (playOnStart && !IsRunning)
-            {
-                Play(startBlock.Length > 0 ? startBlock : FirstBlock());
-            }
-        }
-
-        private string FirstBlock() =>
-            Host.Pack is { BlockCount: > 0 } pack
+        private static string FirstBlock(CuelightStage host) =>
+            host.Pack is { BlockCount: > 0 } pack
                 ? pack.BlockAt(0)
-                : throw new InvalidOperationException($"There is nothing to play: give the stage on '{Host.name}' a project or a script with a block in it.");
+                : throw new InvalidOperationException($"There is nothing to play: give the stage on '{host.name}' a project or a script with a block in it.");
 
         private void OnDisable() => Stop();
 
         private void OnDestroy()
         {
-            conversation?.Dispose();
-            conversation = null;
+            Leave();
+            // With scene reload off, Unity uses the same object again for the next run.
+            hasStarted = false;
         }
     }
 }

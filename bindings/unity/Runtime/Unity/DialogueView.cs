@@ -1,11 +1,12 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using UnityEngine;
 
 namespace Cuelight
 {
     /// <summary>
-    /// Shows a runner's lines and choices with no canvas, font or input set-up: click, or press space, return
+    /// Shows a runner's lines and choices with no canvas or font to set up: click, or press space, return
     /// or a number. Replace it with the game's own interface by listening to the runner.
     /// </summary>
     [AddComponentMenu("Cuelight/Dialogue View"), RequireComponent(typeof(DialogueRunner))]
@@ -16,33 +17,36 @@ namespace Cuelight
         public float textSize = 0.035f;
 
         private readonly GUIContent caption = new();
-        private readonly List<GUIContent> labels = new();
-        private Conversation? conversation;
-        private GUIStyle? box;
-        private GUIStyle? button;
+        private readonly List<(GUIContent Label, Rect Place)> buttons = new();
+        private IReadOnlyList<Option>? labelled;
         private bool isStepOver;
+
+        // Unity would otherwise carry these over a script reload, without the listeners and as blank styles.
+        [NonSerialized] private DialogueRunner? runner;
+        [NonSerialized] private GUIStyle? box;
+        [NonSerialized] private GUIStyle? button;
+
+        // It listens while disabled too, so that the line is still there after a pause menu.
+        private void Awake()
+        {
+            if (runner is null)
+            {
+                runner = GetComponent<DialogueRunner>();
+                runner.Cleared += Clear;
+                runner.LineShown += ShowLine;
+            }
+        }
 
         private void OnEnable()
         {
             useGUILayout = false;
-            conversation = GetComponent<DialogueRunner>().Conversation;
-            conversation.Started += Clear;
-            conversation.LineShown += ShowLine;
-            conversation.ChoiceShown += ShowChoice;
-            conversation.Ended += Clear;
-            ShowChoice(conversation.Options);
+            Awake();
         }
 
-        private void OnDisable()
+        private void OnDestroy()
         {
-            if (conversation != null)
-            {
-                conversation.Started -= Clear;
-                conversation.LineShown -= ShowLine;
-                conversation.ChoiceShown -= ShowChoice;
-                conversation.Ended -= Clear;
-            }
-            Clear();
+            runner!.Cleared -= Clear;
+            runner.LineShown -= ShowLine;
         }
 
         private void Clear() => caption.text = "";
@@ -54,59 +58,65 @@ namespace Cuelight
             isStepOver = line.State == StepState.Next;
         }
 
-        private void ShowChoice(IReadOnlyList<Option> options)
-        {
-            isStepOver = true;
-            labels.Clear();
-            foreach (Option option in options)
-            {
-                labels.Add(new GUIContent($"{labels.Count + 1}. {option.Text}"));
-            }
-        }
-
         private void OnGUI()
         {
-            if (conversation is not { IsRunning: true })
+            if (!runner!.IsRunning)
             {
                 return;
             }
+            Conversation conversation = runner.Conversation;
+            isStepOver |= conversation.State is StepState.Next or StepState.Choose;
             int size = (int)(Screen.height * textSize);
-            box = Style(box, GUI.skin.box, size);
-            button = Style(button, GUI.skin.button, size);
             var area = new Rect(Screen.width * 0.1f, Screen.height - size, Screen.width * 0.8f, 0);
-            int picked = conversation.State == StepState.Choose ? DrawOptions(conversation.Options, ref area, button) : -1;
+            DrawOptions(conversation.Options, ref area, button = Style(button, GUI.skin.button, size));
             if (caption.text.Length > 0)
             {
+                box = Style(box, GUI.skin.box, size);
                 GUI.Box(Stack(ref area, box, caption), caption, box);
             }
-            isStepOver |= conversation.State == StepState.Next;
-            Listen(conversation, picked);
+            Obey(Press.FromGui());
         }
 
-        private int DrawOptions(IReadOnlyList<Option> options, ref Rect area, GUIStyle style)
+        private void Update() => Obey(Press.FromDevices());
+
+        private void DrawOptions(IReadOnlyList<Option> options, ref Rect area, GUIStyle style)
         {
-            int picked = -1;
+            if (labelled != options)
+            {
+                labelled = options;
+                buttons.Clear();
+                foreach (Option option in options)
+                {
+                    buttons.Add((new GUIContent($"{buttons.Count + 1}. {option.Text}"), default));
+                }
+            }
             for (int i = options.Count - 1; i >= 0; i--)
             {
+                buttons[i] = (buttons[i].Label, Stack(ref area, style, buttons[i].Label));
                 GUI.enabled = options[i].IsEnabled;
-                picked = GUI.Button(Stack(ref area, style, labels[i]), labels[i], style) ? i : picked;
+                GUI.Box(buttons[i].Place, buttons[i].Label, style);
             }
             GUI.enabled = true;
-            return picked;
         }
 
-        private static void Listen(Conversation conversation, int picked)
+        private void Obey(Press? pressed)
         {
-            Event input = Event.current;
-            KeyCode key = input.type == EventType.KeyDown ? input.keyCode : KeyCode.None;
-            picked = key is >= KeyCode.Alpha1 and <= KeyCode.Alpha9 ? key - KeyCode.Alpha1 : picked;
-            if (picked >= 0 && picked < conversation.Options.Count)
+            if (pressed is not { } press || !runner!.IsRunning)
             {
-                conversation.Choose(picked);
+                return;
             }
-            else if ((input.type == EventType.MouseDown || key is KeyCode.Space or KeyCode.Return) && conversation.Next())
+            int picked = press.Number - 1;
+            for (int i = 0; i < buttons.Count; i++)
             {
-                input.Use();
+                picked = press.Place is { } place && buttons[i].Place.Contains(place) ? i : picked;
+            }
+            if (picked >= 0 && picked < buttons.Count && labelled == runner.Conversation.Options)
+            {
+                runner.Choose(picked);
+            }
+            else if (press.Number == 0)
+            {
+                runner.Next();
             }
         }
 

@@ -8,10 +8,11 @@ using Object = UnityEngine.Object;
 
 namespace Cuelight
 {
-    /// <summary>Chooses the scene's experience, loads what it asks for and spawns its pawns.</summary>
-    [AddComponentMenu("Cuelight/Experience Host"), DisallowMultipleComponent]
-    public sealed class ExperienceHost : StageComponent, IExperienceLoader
+    /// <summary>Chooses the scene's experience, runs its actions and spawns its pawns. A new host takes over from the last.</summary>
+    [AddComponentMenu("Cuelight/Experience Host"), DisallowMultipleComponent, DefaultExecutionOrder(-900)]
+    public sealed class ExperienceHost : StageComponent
     {
+        [Tooltip("A listen server is Standalone.")]
         public NetworkRole role;
 
         [Tooltip("This scene's experience. Left empty, it is the project's default.")]
@@ -23,7 +24,7 @@ namespace Cuelight
         [Tooltip("Choose and load the experience on the first tick. A client waits for its server instead.")]
         public bool assignOnStart = true;
 
-        [Tooltip("Add one player on view 0, unless this is a dedicated server or a client.")]
+        [Tooltip("Add one player on view 0, if the role is Standalone.")]
         public bool addLocalPlayer = true;
 
         [Tooltip("Left empty, pawns appear at this object.")]
@@ -31,21 +32,24 @@ namespace Cuelight
 
         public UnityEvent onLoaded = new();
         public UnityEvent<string> onFailed = new();
+
+        [Tooltip("Also raised, when this host starts, for each feature that the last scene left active.")]
         public UnityEvent<string> onFeatureActivated = new();
+
         public UnityEvent<string> onFeatureDeactivated = new();
         public UnityEvent<StagePlayer, GameObject> onPawnSpawned = new();
 
         private readonly Dictionary<string, Func<LoadRequest, Task<Action?>>> actions = new(StringComparer.OrdinalIgnoreCase);
         private readonly Dictionary<StagePlayer, GameObject> pawns = new();
-        private readonly List<(string Path, Object Asset)> assets = new();
-        private Experiences? served;
+        private SceneLoader? loader;
+        private string[]? keptFeatures;
 
         /// <summary>Replace it before the first tick.</summary>
         public IAssetLoader Assets { get; set; } = new ResourcesLoader();
 
-        public Experiences Experiences => Host.Experiences;
+        public Experiences Experiences => Join().Experiences;
 
-        /// <summary>The player that <see cref="addLocalPlayer"/> added.</summary>
+        /// <summary>The player that <see cref="addLocalPlayer"/> added, once this host has started.</summary>
         public StagePlayer? LocalPlayer { get; private set; }
 
         /// <summary>Says what an action of that type does. <paramref name="run"/> returns what undoes it, or null.</summary>
@@ -57,123 +61,83 @@ namespace Cuelight
         public GameObject? PawnOf(StagePlayer player) => pawns.GetValueOrDefault(player);
 
         /// <summary>An asset that the experience has loaded, or null.</summary>
-        public Object? Asset(string path) => assets.Find(held => held.Path == path).Asset;
+        public Object? Asset(string path) => loader?.Asset(path);
 
-        // The result of each request is the action that undoes it.
-        async Task<object?> IExperienceLoader.Perform(LoadRequest request) => request.Kind switch
+        internal Task<Action?> RunAction(LoadRequest request) =>
+            actions.TryGetValue(request.Name, out var run)
+                ? run(request)
+                : throw new InvalidOperationException($"call AddAction(\"{request.Name}\", ...) on the experience host");
+
+        /// <summary>Returns what takes the pawn away again.</summary>
+        internal Action Spawn(StagePlayer player, PawnData data, Object prefab)
         {
-            RequestKind.LoadAsset => (await Hold(request.Name, request)).Release,
-            RequestKind.ActivateFeature => Activate(request.Name),
-            RequestKind.RunAction => await (actions.GetValueOrDefault(request.Name)
-                ?? throw new InvalidOperationException($"call AddAction(\"{request.Name}\", ...) on the experience host"))(request),
-            _ => await Spawn(request),
-        };
-
-        Task IExperienceLoader.Undo(LoadRequest request, object? result)
-        {
-            (result as Action)?.Invoke();
-            return Task.CompletedTask;
-        }
-
-        private async Task<(Object Asset, Action Release)> Hold(string path, LoadRequest request)
-        {
-            IAssetLoader loader = Assets;
-            Object asset = await loader.Load(path, request.Cancelled);
-            assets.Add((path, asset));
-            return (asset, Release);
-
-            void Release()
+            Transform place = spawnPoint != null ? spawnPoint : transform;
+            GameObject original = prefab as GameObject ?? throw new InvalidOperationException($"'{data.Class}' is not a prefab");
+            GameObject pawn = pawns[player] = Instantiate(original, place.position, place.rotation);
+            Action? unfollow = player.LocalView is { } view && data.CameraMode.Length > 0 ? Follow(pawn.transform, view, data.CameraMode) : null;
+            Join().Raise(() => onPawnSpawned.Invoke(player, pawn));
+            return () =>
             {
-                assets.Remove((path, asset));
-                loader.Release(path, asset);
-            }
-        }
-
-        private Action Activate(string feature)
-        {
-            onFeatureActivated.Invoke(feature);
-            return () => onFeatureDeactivated.Invoke(feature);
-        }
-
-        private async Task<Action> Spawn(LoadRequest request)
-        {
-            var (player, data) = (request.Player!, request.Pawn!);
-            var (prefab, release) = await Hold(data.Class, request);
-            GameObject? pawn = null;
-            try
-            {
-                request.Cancelled.ThrowIfCancellationRequested();
-                Transform place = spawnPoint != null ? spawnPoint : transform;
-                pawn = Instantiate(prefab as GameObject ?? throw new InvalidOperationException($"'{data.Class}' is not a prefab"), place.position, place.rotation);
-                pawns[player] = pawn;
-                Action? unfollow = player.LocalView is { } view && data.CameraMode.Length > 0 ? Follow(pawn.transform, view, data.CameraMode) : null;
-                Host.Stage.Raise(() => onPawnSpawned.Invoke(player, pawn));
-                return Despawn + unfollow;
-            }
-            catch
-            {
-                Despawn();
-                throw;
-            }
-
-            void Despawn()
-            {
-                if (ReferenceEquals(PawnOf(player), pawn))
-                {
-                    pawns.Remove(player);
-                }
+                pawns.Remove(player);
                 Destroy(pawn);
-                release();
+                unfollow?.Invoke();
+            };
+        }
+
+        protected override void OnJoin(Stage world, CuelightStage host)
+        {
+            Experiences experiences = world.Experiences;
+            experiences.Loader = loader = experiences.Loader as SceneLoader ?? new SceneLoader();
+            loader.Host?.OnLeave();
+            (loader.Host, keptFeatures) = (this, loader.Features.ToArray());
+            experiences.Loaded += RaiseLoaded;
+            experiences.Failed += RaiseFailed;
+            experiences.LoaderThrew += LogThrow;
+            experiences.SetRole(role);
+            experiences.SetSource(ExperienceOrigin.CommandLine, Environment.CommandLine);
+            experiences.SetSource(ExperienceOrigin.Editor, Application.isEditor ? editorOverride : null);
+            experiences.SetSource(ExperienceOrigin.World, worldExperience);
+            LocalPlayer = addLocalPlayer && role == NetworkRole.Standalone ? experiences.AddPlayer(localView: 0) : null;
+            if (assignOnStart && role != NetworkRole.Client)
+            {
+                experiences.Assign(onNextTick: true);
+            }
+        }
+
+        /// <summary>A stage that outlives this scene keeps its assets and features for the next one.</summary>
+        protected override void OnLeave()
+        {
+            if (Joined?.Experiences is { } experiences && ReferenceEquals(loader!.Host, this))
+            {
+                experiences.Loaded -= RaiseLoaded;
+                experiences.Failed -= RaiseFailed;
+                experiences.LoaderThrew -= LogThrow;
+                LocalPlayer?.Remove();
+                experiences.Unload(worldOnly: true);
+                loader.Host = null;
+            }
+        }
+
+        // Not on joining, which may be before the scene's scripts have added their listeners.
+        protected override void Update()
+        {
+            base.Update();
+            if (keptFeatures is { } features)
+            {
+                keptFeatures = null;
+                Array.ForEach(features, onFeatureActivated.Invoke);
             }
         }
 
         private Action Follow(Transform pawn, int view, string mode)
         {
-            var (cameras, name) = (Host.Stage.Cameras, $"#pawn{view}");
-            Shot before = cameras.BaseShot(view);
-            cameras.Targets.Track(name, new TransformTarget(pawn));
-            cameras.SetBaseShot(view, new Shot { Mode = mode, Follow = name });
-            return () => OpenStage?.Cameras.SetBaseShot(view, before);
+            BaseShots shots = stage!.BaseShots;
+            var shot = new Shot { Mode = mode, Follow = Join().Cameras.Targets.TrackUnnamed(new TransformTarget(pawn)) };
+            shots.SetPawn(view, shot);
+            return () => shots.ClearPawn(view, shot);
         }
 
-        private void OnEnable()
-        {
-            if (served == Experiences)
-            {
-                return;
-            }
-            served = Experiences;
-            served.Loader = this;
-            served.Loaded += RaiseLoaded;
-            served.Failed += RaiseFailed;
-            served.LoaderThrew += LogThrow;
-            served.SetRole(role);
-            served.SetSource(ExperienceOrigin.CommandLine, Environment.CommandLine);
-            served.SetSource(ExperienceOrigin.Editor, Application.isEditor ? editorOverride : null);
-            served.SetSource(ExperienceOrigin.World, worldExperience);
-            LocalPlayer = addLocalPlayer && role == NetworkRole.Standalone ? served.AddPlayer(localView: 0) : null;
-            if (assignOnStart && role != NetworkRole.Client)
-            {
-                served.Assign(onNextTick: true);
-            }
-        }
-
-        /// <summary>A stage that outlives this scene keeps its assets and features for the next one.</summary>
-        private void OnDestroy()
-        {
-            if (served != null && OpenStage != null)
-            {
-                served.Loaded -= RaiseLoaded;
-                served.Failed -= RaiseFailed;
-                served.LoaderThrew -= LogThrow;
-                LocalPlayer?.Remove();
-                if (ReferenceEquals(served.Loader, this))
-                {
-                    served.Unload(worldOnly: true);
-                }
-            }
-            served = null;
-        }
+        private void OnDestroy() => Leave();
 
         private void RaiseLoaded() => onLoaded.Invoke();
 

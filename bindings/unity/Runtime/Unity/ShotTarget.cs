@@ -3,29 +3,38 @@ using UnityEngine;
 
 namespace Cuelight
 {
-    /// <summary>Gives this object a name that shots and scripts can follow.</summary>
-    [AddComponentMenu("Cuelight/Camera Target")]
-    public sealed class CameraTarget : StageComponent
+    /// <summary>Gives this object a name that shots and scripts can follow. Of two with one name, the newer has it while it lasts.</summary>
+    [AddComponentMenu("Cuelight/Shot Target")]
+    public sealed class ShotTarget : StageComponent
     {
         [Tooltip("Left empty, it is the object's name.")]
         public string targetName = "";
 
-        private (string Name, TransformTarget Target)? tracked;
+        private (string Name, TransformTarget Target) tracked;
 
-        private void OnEnable()
+        protected override void OnJoin(Stage world, CuelightStage host)
         {
             tracked = (targetName.Length > 0 ? targetName : name, new TransformTarget(transform));
-            Host.Stage.Cameras.Targets.Track(tracked.Value.Name, tracked.Value.Target);
+            world.Cameras.Targets.Track(tracked.Name, tracked.Target);
         }
 
-        private void OnDisable()
+        protected override void OnLeave()
         {
-            // Another object may have taken the name since.
-            if (tracked is var (key, target) && OpenStage?.Cameras.Targets is { } targets && targets.Find(key) == target)
+            if (Joined?.Cameras.Targets is { } targets && targets.Find(tracked.Name) == tracked.Target)
             {
-                targets.Remove(key);
+                targets.Remove(tracked.Name);
             }
-            tracked = null;
         }
+
+        protected override void Update()
+        {
+            if (Joined is { } world && world.Cameras.Targets.Find(tracked.Name) == null)
+            {
+                Leave();
+            }
+            base.Update();
+        }
+
+        private void OnDisable() => Leave();
     }
 }

@@ -8,7 +8,7 @@ namespace Cuelight.Samples
     /// The game's side of ferry.xml. Add it to a cube named Ferry, which brings the other components with it.
     /// Give the stage Ferry.cueproj, add a Camera Driver to the main camera, and press Play.
     /// </summary>
-    [RequireComponent(typeof(CuelightStage), typeof(DialogueView), typeof(CameraTarget))]
+    [RequireComponent(typeof(CuelightStage), typeof(DialogueView), typeof(ShotTarget))]
     public sealed class Ferry : MonoBehaviour
     {
         public string traveller = "Wren";

@@ -69,6 +69,10 @@ namespace Cuelight
                     Set(new CueStr { ptr = name, len = (nuint)entry.Bytes.Length }, pose);
                 }
             }
+        }
+
+        internal void DropRetired()
+        {
             foreach (Tracked entry in tracked)
             {
                 if (entry.IsRetired && !IsOnScreen(entry.Name))

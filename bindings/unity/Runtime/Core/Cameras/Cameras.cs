@@ -16,7 +16,6 @@ namespace Cuelight
         private readonly Stage stage;
         private readonly Dictionary<ulong, CameraToken> tokens = new();
         private readonly Roster<CameraToken> watched = new();
-        private readonly Dictionary<int, Shot> baseShots = new();
         private readonly CueLayer[] layers = new CueLayer[MostLayers];
 
         internal Cameras(Stage stage) => (this.stage, Targets) = (stage, new CameraTargets(stage));
@@ -81,11 +80,7 @@ namespace Cuelight
             using Utf8 mode = new(shot.Mode), follow = new(shot.Follow);
             CueShotDesc desc = shot.Describe(mode, follow);
             stage.Check(cue_view_set_base_shot(stage.Id, (uint)view, &desc));
-            baseShots[view] = shot;
         }
-
-        /// <summary>What <see cref="SetBaseShot"/> was last given for a view.</summary>
-        public Shot BaseShot(int view) => baseShots.GetValueOrDefault(view);
 
         /// <summary>Ends every token of a view.</summary>
         public void Clear(int view = 0) => stage.Check(cue_view_clear(stage.Id, (uint)view));

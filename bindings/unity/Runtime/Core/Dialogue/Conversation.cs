@@ -19,7 +19,7 @@ namespace Cuelight
         private Job? job;
         private Ticket scriptTicket;
         private bool isStepping;
-        private bool isClosed;
+        private bool isClosing;
 
         /// <summary>With no <paramref name="startCoroutine"/>, a handler's coroutine moves on once in each tick.</summary>
         public Conversation(Stage stage, Nodes? nodes = null, Action<IEnumerator>? startCoroutine = null)
@@ -62,6 +62,11 @@ namespace Cuelight
         /// <summary>Runs a block's first step, dropping any conversation before it. An unknown block changes nothing.</summary>
         public void Start(string block)
         {
+            // A listener to Ended cannot know that all is being disposed.
+            if (isClosing || (stage.IsClosing && !stage.IsDisposed))
+            {
+                return;
+            }
             Runner.Load(block);
             ChangeRun(new CancellationTokenSource());
             stage.Raise(IsRunning ? Started : null);
@@ -111,15 +116,20 @@ namespace Cuelight
             stage.ThrowUnheardFaults();
         }
 
-        public void Dispose() => Close();
+        public void Dispose()
+        {
+            Close();
+            stage.ThrowUnheardFaults();
+        }
 
         internal void Close()
         {
-            if (!isClosed)
+            if (!isClosing)
             {
-                isClosed = true;
+                isClosing = true;
                 End();
                 Runner.Dispose();
+                isClosing = false;
             }
         }
 
@@ -237,7 +247,7 @@ namespace Cuelight
             object? work = null;
             if (Nodes.Find(command.Name) is { } handler)
             {
-                work = handler(command);
+                work = Awaitables.Recognise(command, handler(command));
             }
             else
             {
@@ -245,11 +255,11 @@ namespace Cuelight
             }
             if (command.Cancelled.IsCancellationRequested || Runner.State == StepState.Exit)
             {
-                Abandon(work as Task);
+                stage.Abandon(work as Task);
                 return;
             }
             Routine? routine = work is IEnumerator body ? new Routine(stage, body) : null;
-            if ((routine?.Completion ?? work as Task ?? (work as ValueTask?)?.AsTask()) is not { } task)
+            if ((routine?.Completion ?? work as Task) is not { } task)
             {
                 Runner.Resume(declared);
                 return;
@@ -308,15 +318,7 @@ namespace Cuelight
             // These run the game's code, so they come after every field is in order.
             stage.Raise(oldRun == null ? null : oldRun.Cancel);
             oldJob?.Routine?.Stop();
-            Abandon(oldJob?.Task);
-        }
-
-        private void Abandon(Task? task)
-        {
-            if (task is { IsFaulted: true })
-            {
-                stage.Report(task.Exception!.GetBaseException());
-            }
+            stage.Abandon(oldJob?.Task);
         }
 
         /// <summary>A handler's task or coroutine, and the ticket that waits for it.</summary>

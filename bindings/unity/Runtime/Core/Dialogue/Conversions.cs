@@ -41,8 +41,7 @@ namespace Cuelight
             Value value => value,
             bool flag => flag,
             string or Enum or null => result?.ToString(),
-            // By way of its digits, so that 0.1f reaches the script as 0.1.
-            float single => double.Parse(single.ToString("R", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture),
+            float single => single,
             double or decimal => Convert.ToDouble(result, CultureInfo.InvariantCulture),
             sbyte or byte or short or ushort or int or uint or long or ulong => Convert.ToInt64(result, CultureInfo.InvariantCulture),
             _ => throw new CuelightException(ErrorCode.WrongType, $"{call.Name}() must answer at once with a bool, a number or a string, not {result.GetType()}"),
@@ -61,7 +60,8 @@ namespace Cuelight
             }
             if (type.IsEnum)
             {
-                return Enum.Parse(type, value.ToString(), ignoreCase: true);
+                // By itself, Parse would also take any number or list.
+                return Enum.Parse(type, Array.Find(Enum.GetNames(type), name => name.Equals(value.ToString(), StringComparison.OrdinalIgnoreCase)) ?? "");
             }
             if (type == typeof(float) || type == typeof(double) || type == typeof(decimal))
             {

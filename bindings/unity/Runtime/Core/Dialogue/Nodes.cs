@@ -4,6 +4,7 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Threading.Tasks;
 
@@ -62,6 +63,10 @@ namespace Cuelight
             var found = new Dictionary<string, MethodInfo>(StringComparer.OrdinalIgnoreCase);
             foreach (MethodInfo method in MarkedMethods(target))
             {
+                if (method.ReturnType == typeof(void) && method.IsDefined(typeof(AsyncStateMachineAttribute)))
+                {
+                    throw new ArgumentException($"{method.DeclaringType}.{method.Name} is async void, which cannot be waited for. Return a Task.", nameof(target));
+                }
                 if (!found.TryAdd(NameOf(method), method) && found[NameOf(method)].DeclaringType == method.DeclaringType)
                 {
                     throw new ArgumentException($"{method.DeclaringType} has two nodes named '{NameOf(method)}'.", nameof(target));

@@ -60,7 +60,8 @@ namespace Cuelight
         {
             try
             {
-                await work.Loader.Undo(work.Request, await work.Task);
+                await work.Task;
+                await work.Loader.Undo(work.Request, work.Result);
             }
             catch (Exception error)
             {
@@ -89,13 +90,13 @@ namespace Cuelight
             Work work;
             if (byTicket.Remove(request.undoes.id, out Work? done))
             {
-                work = new Work(request.ticket, done.Loader, done.Request, new CancellationTokenSource(), Undo(done), isUndo: true);
+                work = new Work(request.ticket, done.Loader, done.Request, new CancellationTokenSource(), Attempt(() => done.Loader.Undo(done.Request, done.Result)), isUndo: true);
             }
             else if (Loader is { } loader)
             {
                 var cancellation = new CancellationTokenSource();
                 var asked = new LoadRequest(request, stage, cancellation.Token);
-                work = new Work(request.ticket, loader, asked, cancellation, Perform(loader, asked), isUndo: false);
+                work = new Work(request.ticket, loader, asked, cancellation, Attempt(() => loader.Perform(asked)), isUndo: false);
             }
             else
             {
@@ -152,18 +153,22 @@ namespace Cuelight
             stage.Check(cue_request_fail(ticket, text));
         }
 
-        // Being async, these two turn a loader's throwing into a failed task.
-        private static async Task<object?> Perform(IExperienceLoader loader, LoadRequest request) => await loader.Perform(request).ConfigureAwait(false);
-
-        private static async Task<object?> Undo(Work done)
+        // The loader's own task is kept: one that awaited it could finish a tick later, on another thread.
+        private static Task Attempt(Func<Task> start)
         {
-            await done.Loader.Undo(done.Request, done.Task.Result).ConfigureAwait(false);
-            return null;
+            try
+            {
+                return start() ?? throw new InvalidOperationException("the loader returned null in place of a task");
+            }
+            catch (Exception error)
+            {
+                return Task.FromException(error);
+            }
         }
 
         private sealed class Work
         {
-            public Work(CueTicket ticket, IExperienceLoader loader, LoadRequest request, CancellationTokenSource cancellation, Task<object?> task, bool isUndo) =>
+            public Work(CueTicket ticket, IExperienceLoader loader, LoadRequest request, CancellationTokenSource cancellation, Task task, bool isUndo) =>
                 (Ticket, Loader, Request, Cancellation, Task, IsUndo) = (ticket, loader, request, cancellation, task, isUndo);
 
             public CueTicket Ticket { get; }
@@ -174,7 +179,9 @@ namespace Cuelight
 
             public CancellationTokenSource Cancellation { get; }
 
-            public Task<object?> Task { get; }
+            public Task Task { get; }
+
+            public object? Result => ((Task<object?>)Task).Result;
 
             public bool IsUndo { get; }
 
