@@ -1,0 +1,9 @@
+// Cuelight for C++17 and later: headers only, with no exceptions and no RTTI. Each call is one of
+// the functions in cuelight.h, which has the details.
+#ifndef CUELIGHT_HPP
+#define CUELIGHT_HPP
+
+#include "cuelight/compiler.hpp"
+#include "cuelight/conversation.hpp"
+
+#endif

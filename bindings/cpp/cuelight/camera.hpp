@@ -1,0 +1,151 @@
+// Camera tokens and views.
+#ifndef CUELIGHT_CAMERA_HPP
+#define CUELIGHT_CAMERA_HPP
+
+#include "detail.hpp"
+#include "owner.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace cue {
+
+// What the camera shows. Empty or zero means "as the mode has it", as in CueShotDesc.
+struct Shot {
+    std::string_view mode, follow;
+    double fov = 0, damping = 0;
+    CueVector offset{}, turn{};
+    double blend_seconds = 0;
+    std::uint32_t blend_curve = CUE_CURVE_DEFAULT;
+
+    CueShotDesc raw() const {
+        return {
+            sizeof(CueShotDesc), detail::str(mode), detail::str(follow), fov, damping, offset, turn,
+            blend_seconds,       blend_curve};
+    }
+};
+
+// With no `seconds` it is constant.
+struct Shake {
+    CueVector distance{}, angle{};
+    double frequency = 0, seconds = 0;
+};
+
+// How to ask for the camera, as in CueCameraDesc.
+struct Claim {
+    std::int32_t priority = CUE_PRIORITY_LOWEST;
+    std::uint32_t view = 0;
+    std::string_view label;
+    std::optional<Shot> shot;
+    CueRunner owner{};
+    std::uint32_t owning_experience = CUE_EXPERIENCE_NONE;
+    double max_wait = 0, max_hold = 0;
+    std::uint32_t limit_clock = CUE_CLOCK_GAME, clock = CUE_CLOCK_GAME, flags = 0;
+
+    Claim(std::int32_t rank = CUE_PRIORITY_LOWEST, std::string_view who = {})
+        : priority(rank), label(who) {}
+};
+
+enum class TokenState : std::uint32_t {
+    waiting = CUE_TOKEN_WAITING,
+    holding = CUE_TOKEN_HOLDING,
+    paused = CUE_TOKEN_PAUSED,
+    ended = UINT32_MAX,
+};
+
+// Releases the camera when it leaves scope, or on reset().
+class Token : public Owner<CueToken, cue_camera_release> {
+  public:
+    using Owner::Owner;
+
+    TokenState state() const {
+        auto found = detail::fetch<std::uint32_t>(cue_camera_state, handle());
+        return found ? static_cast<TokenState>(*found) : TokenState::ended;
+    }
+    bool is_available() const { return state() == TokenState::holding; }
+
+    Status show(const Shot &shot) const {
+        CueShotDesc desc = shot.raw();
+        return cue_camera_set_shot(handle(), &desc);
+    }
+    Status start_shake(const Shake &shake) const {
+        CueShakeDesc desc{sizeof desc, shake.distance, shake.angle, shake.frequency, shake.seconds};
+        return cue_camera_start_shake(handle(), &desc);
+    }
+    Status stop_shake() const { return cue_camera_stop_shake(handle()); }
+    // A runner of none takes it back.
+    Status lend(CueRunner runner) const { return cue_camera_lend(handle(), runner); }
+    Status release_keeping_shot() { return cue_camera_release_keeping_shot(detach()); }
+};
+
+// A stage's views. It owns nothing, and gives errors once the stage has gone.
+class Cameras {
+  public:
+    explicit Cameras(CueStage stage = {}) : stage_(stage) {}
+
+    Result<Token> acquire(const Claim &claim) const {
+        CueShotDesc shot = claim.shot.value_or(Shot()).raw();
+        CueCameraDesc desc{sizeof desc,
+                           claim.priority,
+                           claim.view,
+                           detail::str(claim.label),
+                           claim.shot ? &shot : nullptr,
+                           claim.owner,
+                           claim.owning_experience,
+                           claim.max_wait,
+                           claim.max_hold,
+                           claim.limit_clock,
+                           claim.clock,
+                           claim.flags};
+        return detail::fetch<Token, CueToken>(cue_camera_acquire, stage_, &desc);
+    }
+    Result<std::int32_t> priority(std::string_view name) const {
+        return detail::fetch<std::int32_t>(cue_camera_priority, stage_, detail::str(name));
+    }
+
+    Result<std::uint32_t> view_count() const {
+        return detail::fetch<std::uint32_t>(cue_stage_view_count, stage_);
+    }
+    Status set_view_count(std::uint32_t count) const {
+        return cue_stage_set_view_count(stage_, count);
+    }
+    Status clear(std::uint32_t view) const { return cue_view_clear(stage_, view); }
+    Status set_base_shot(std::uint32_t view, const Shot &shot) const {
+        CueShotDesc desc = shot.raw();
+        return cue_view_set_base_shot(stage_, view, &desc);
+    }
+    Result<CueView> read(std::uint32_t view) const {
+        return detail::fetch<CueView>(cue_view_read, stage_, view);
+    }
+    Result<std::vector<CueLayer>> layers(std::uint32_t view) const {
+        return detail::copy_out<std::vector<CueLayer>>(cue_view_layers, stage_, view);
+    }
+    // Answers "why don't I have the camera?".
+    Result<std::vector<CueClaim>> queue(std::uint32_t view) const {
+        return detail::copy_out<std::vector<CueClaim>>(cue_view_queue, stage_, view);
+    }
+
+    Status set_target(std::string_view name, const CuePose &pose) const {
+        return cue_target_set(stage_, detail::str(name), &pose);
+    }
+    Status remove_target(std::string_view name) const {
+        return cue_target_remove(stage_, detail::str(name));
+    }
+
+  private:
+    CueStage stage_;
+};
+
+// For the text in the C structs that Cameras gives.
+inline std::string_view text(CueStr from) {
+    return detail::view(from);
+}
+inline std::string_view text(const CueName &from) {
+    return from.text;
+}
+
+} // namespace cue
+
+#endif

@@ -1,0 +1,96 @@
+// From XML to a pack.
+#ifndef CUELIGHT_COMPILER_HPP
+#define CUELIGHT_COMPILER_HPP
+
+#include "pack.hpp"
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace cue {
+
+// One XML file and how to read it. Empty means the default, as in CueSourceDesc.
+struct Source {
+    std::string_view name;
+    Bytes xml;
+    std::string_view block, key, encoding;
+    std::uint32_t flags = 0;
+
+    Source(std::string_view file = {}, Bytes bytes = {}) : name(file), xml(bytes) {}
+    explicit Source(const CueSourceDesc &from)
+        : name(detail::view(from.name)), block(detail::view(from.block)),
+          key(detail::view(from.key)), encoding(detail::view(from.encoding)), flags(from.flags) {}
+
+    CueSourceDesc raw() const {
+        return {
+            sizeof(CueSourceDesc), detail::str(name),     xml.data, xml.size, detail::str(block),
+            detail::str(key),      detail::str(encoding), flags};
+    }
+};
+
+// One fault in a script. Its text lasts as long as the compiler.
+struct Diagnostic {
+    bool is_error = false;
+    std::uint32_t line = 0, column = 0;
+    std::string_view file, code, message, hint, snippet;
+
+    Diagnostic() = default;
+    explicit Diagnostic(const CueDiagnostic &from)
+        : is_error(from.severity == CUE_SEVERITY_ERROR), line(from.line), column(from.column),
+          file(detail::view(from.file)), code(detail::view(from.code)),
+          message(detail::view(from.message)), hint(detail::view(from.hint)),
+          snippet(detail::view(from.snippet)) {}
+};
+
+// Add sources, perhaps advance a slice each frame, then finish.
+class Compiler : public Owner<CueCompiler, cue_compiler_destroy> {
+  public:
+    using Owner::Owner;
+
+    static Result<Compiler> create() {
+        return detail::fetch<Compiler, CueCompiler>(cue_compiler_create);
+    }
+
+    Status add(const Source &source) const {
+        CueSourceDesc desc = source.raw();
+        return cue_compiler_add_source(handle(), &desc);
+    }
+    // Reads a .cueproj, and gives every source that is now listed. Read each and add it, as
+    // cue_compiler_listed_source describes, or give its index to add_unreadable.
+    Result<std::vector<Source>> add_project(std::string_view name, Bytes project) const {
+        auto count = detail::fetch<std::size_t>(cue_compiler_add_project, handle(),
+                                                detail::str(name), project.data, project.size);
+        return detail::list_by_index<Source, CueSourceDesc>(count, cue_compiler_listed_source,
+                                                            handle());
+    }
+    Status add_unreadable(std::size_t index, std::string_view reason) const {
+        return cue_compiler_add_unreadable(handle(), index, detail::str(reason));
+    }
+    Result<CueProgress> advance(std::uint32_t microseconds) const {
+        return detail::fetch<CueProgress>(cue_compiler_advance, handle(), microseconds);
+    }
+    Result<Pack> finish() const {
+        return detail::fetch<Pack, CuePack>(cue_compiler_finish, handle());
+    }
+    // Empty until it has finished.
+    std::vector<Diagnostic> diagnostics() const {
+        auto count = detail::fetch<std::size_t>(cue_compiler_diagnostic_count, handle());
+        return *detail::list_by_index<Diagnostic, CueDiagnostic>(count, cue_compiler_diagnostic,
+                                                                 handle());
+    }
+};
+
+// Compiles one file. Given a `report`, it leaves the finished compiler there for its diagnostics.
+inline Result<Pack> compile(const Source &source, Compiler *report = nullptr) {
+    CueSourceDesc desc = source.raw();
+    CuePack pack{};
+    CueCompiler finished{};
+    Status status = cue_compile(&desc, &pack, report ? &finished : nullptr);
+    if (report) *report = Compiler(finished);
+    return {status, Pack(pack)};
+}
+
+} // namespace cue
+
+#endif

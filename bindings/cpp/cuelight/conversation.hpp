@@ -1,0 +1,255 @@
+// A runner that steps itself, and calls the game's lambdas.
+#ifndef CUELIGHT_CONVERSATION_HPP
+#define CUELIGHT_CONVERSATION_HPP
+
+#include "stage.hpp"
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace cue {
+
+// Holds a conversation until it is resumed or goes. Keep it for as long as a command takes. After
+// the conversation has ended or restarted it does nothing.
+class [[nodiscard]] Hold {
+  public:
+    Hold() = default;
+    Hold(CueRunner runner, CueTicket ticket) : runner_(runner), ticket_(ticket) {}
+    Hold(Hold &&other) noexcept
+        : runner_(other.runner_), ticket_(std::exchange(other.ticket_, {})) {}
+    Hold &operator=(Hold &&other) noexcept {
+        CueTicket taken = std::exchange(other.ticket_, {});
+        resume();
+        runner_ = other.runner_;
+        ticket_ = taken;
+        return *this;
+    }
+    ~Hold() { resume(); }
+
+    // From any thread. The conversation goes on at its next update.
+    void resume() {
+        if (ticket_.id) cue_runner_resume(runner_, std::exchange(ticket_, {}));
+    }
+
+  private:
+    CueRunner runner_{};
+    CueTicket ticket_{};
+};
+
+// Use it from one thread at a time. Its lambdas may call any of its methods, or destroy it. They
+// must not throw. What they are given lasts until they return, or the stage is destroyed.
+class Conversation {
+  public:
+    using Listener = std::function<void(const Node &)>;
+    using Function = std::function<Value(const Args &)>;
+
+    Conversation() = default;
+    Conversation(Conversation &&) noexcept = default;
+    Conversation &operator=(Conversation &&other) noexcept {
+        Conversation old(std::move(other));
+        self_.swap(old.self_);
+        return *this;
+    }
+    // It raises nothing.
+    ~Conversation() {
+        if (self_) self_->forget();
+    }
+
+    static Result<Conversation> create(const Stage &stage) {
+        Result<Runner> created = stage.create_runner();
+        Conversation conversation;
+        conversation.self().stage = stage.handle();
+        conversation.self().runner = std::move(*created);
+        return {created, std::move(conversation)};
+    }
+
+    void on_line(Listener listener) { self().line = share(std::move(listener)); }
+    // The node has the options.
+    void on_choice(Listener listener) { self().choice = share(std::move(listener)); }
+    // A <suspend>, which resume() ends.
+    void on_suspend(Listener listener) { self().suspended = share(std::move(listener)); }
+    // A command that is not bound. The conversation goes on unless it is held.
+    void on_other_command(Listener listener) { self().other_command = share(std::move(listener)); }
+    // It finished, was stopped, or failed with the message that is given.
+    void on_end(std::function<void(std::string_view failure)> listener) {
+        self().ended = share(std::move(listener));
+    }
+    // Names match without regard to ASCII case.
+    void bind(std::string name, Listener command) {
+        self().commands[std::move(name)] = share(std::move(command));
+    }
+    // One that is not bound gives its declared default.
+    void bind_function(std::string name, Function function) {
+        self().functions[std::move(name)] = share(std::move(function));
+    }
+
+    // Runs a block's first step, dropping any conversation before it. An unknown block changes
+    // nothing.
+    Status start(std::string_view block) {
+        Status status = self().runner.load(block);
+        if (status) {
+            self_->run++;
+            self_->is_choice_shown = false;
+            proceed();
+        }
+        return status;
+    }
+    // The player's signal. This and the next two give false, and do nothing, if it is not waiting
+    // for them.
+    bool next() { return state() == State::next && proceed(); }
+    bool choose(std::uint32_t option) {
+        if (state() != State::choose || !self_->runner.choose(option)) return false;
+        self_->is_choice_shown = false;
+        return proceed();
+    }
+    // Ends a <suspend>, or cuts a <wait> short.
+    bool resume() {
+        return is_running() && self_->runner.resume(self_->script_ticket) && proceed();
+    }
+    void stop() {
+        if (std::shared_ptr<Self> kept = self_) kept->end({});
+    }
+    // Call it after each tick of the stage. It carries on after waits, holds and cameras.
+    void update() {
+        if (std::shared_ptr<Self> kept = self_; is_running() && !kept->is_stepping) {
+            kept->settle();
+            kept->advance();
+        }
+    }
+
+    // For a command that takes time.
+    Hold hold() { return {self().runner.handle(), *self().runner.suspend()}; }
+    // For moving, looking ahead and choosing a view or an owner. Leave the stepping to this class.
+    const Runner &runner() { return self().runner; }
+    // What it is waiting for.
+    State state() const { return self_ ? self_->state : State::exit; }
+    bool is_running() const { return state() != State::exit; }
+
+  private:
+    // Each call keeps a share of its lambda and of Self, so that either may be dropped from inside.
+    template <class T> using Shared = std::shared_ptr<const T>;
+    template <class T> using Table = std::map<std::string, Shared<T>, detail::IgnoringCase>;
+
+    template <class T> static Shared<T> share(T lambda) {
+        return lambda ? std::make_shared<const T>(std::move(lambda)) : nullptr;
+    }
+
+    struct Self {
+        CueStage stage{};
+        Runner runner;
+        Shared<Listener> line, choice, suspended, other_command;
+        Shared<std::function<void(std::string_view)>> ended;
+        Table<Listener> commands;
+        Table<Function> functions;
+        State state = State::exit;
+        CueTicket script_ticket{};
+        // Rises when a conversation starts or ends, so that one can tell if a lambda has done
+        // either.
+        std::uint64_t run = 0;
+        bool is_stepping = false, is_choice_shown = false;
+
+        template <class T, class News>
+        static void raise(Shared<T> listener,
+                          const News &news) { // NOLINT(performance-unnecessary-value-param)
+            if (listener) (*listener)(news);
+        }
+
+        // A call from inside a lambda only changes the state, which the outermost call then acts
+        // on.
+        void advance() {
+            if (std::exchange(is_stepping, true)) return;
+            while (state == State::proceed || state == State::move) {
+                Result<Node> node = runner.next_node();
+                node ? perform(*node) : fail(node);
+            }
+            is_stepping = false;
+        }
+
+        void perform(const Node &node) {
+            std::uint64_t performing = run;
+            if (node.kind() == Kind::command || node.kind() == Kind::call) {
+                node.kind() == Kind::command ? command(node) : call(node);
+                if (run == performing) settle();
+            } else if (node.state() == State::exit) {
+                end({});
+            } else {
+                state = node.state();
+                if (node.kind() == Kind::line) {
+                    raise(line, node);
+                } else if (state == State::choose && !std::exchange(is_choice_shown, true)) {
+                    raise(choice, node);
+                } else if (node.kind() == Kind::none && is_new_suspension(node) &&
+                           !node.is_wait()) {
+                    raise(suspended, node);
+                }
+            }
+        }
+
+        bool is_new_suspension(const Node &node) {
+            return node.ticket().id &&
+                   std::exchange(script_ticket, node.ticket()).id != node.ticket().id;
+        }
+
+        void command(const Node &node) {
+            // The script's own suspend="true" lasts only until the lambda has had its chance to
+            // hold.
+            Hold declared(runner.handle(), node.ticket());
+            auto bound = commands.find(node.name());
+            raise(bound != commands.end() ? bound->second : other_command, node);
+        }
+
+        void call(const Node &node) {
+            auto bound = functions.find(node.name());
+            Shared<Function> function = bound != functions.end() ? bound->second : nullptr;
+            if (!function && !node.raw.default_answer)
+                return end(std::string(node.name()) + "() is not bound and has no default");
+            std::uint64_t calling = run;
+            Value answer = function ? (*function)(node.args()) : node.default_answer();
+            if (run != calling || *runner.state() == State::exit) return;
+            if (Status status = runner.answer(answer); !status) fail(status);
+        }
+
+        void settle() {
+            Result<State> found = runner.state();
+            if (!found) return fail(found);
+            if (*found == State::exit) return end({});
+            // A choice that comes back from a suspension has to be stepped to again.
+            state = *found == State::choose && state == State::suspend ? State::proceed : *found;
+        }
+
+        void fail(Status status) {
+            std::string message = *detail::copy_out<std::string>(cue_stage_message, stage);
+            end(message.empty() ? status.name() : message);
+        }
+
+        void end(std::string_view failure) {
+            if (state == State::exit) return;
+            forget();
+            raise(ended, failure);
+        }
+
+        void forget() {
+            if (std::exchange(state, State::exit) != State::exit) cue_runner_exit(runner.handle());
+            run++;
+        }
+    };
+
+    Self &self() { return *(self_ ? self_ : self_ = std::make_shared<Self>()); }
+
+    bool proceed() {
+        std::shared_ptr<Self> kept = self_;
+        kept->state = State::proceed;
+        kept->advance();
+        return true;
+    }
+
+    std::shared_ptr<Self> self_;
+};
+
+} // namespace cue
+
+#endif

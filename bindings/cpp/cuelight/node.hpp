@@ -1,0 +1,81 @@
+// What a runner delivers.
+#ifndef CUELIGHT_NODE_HPP
+#define CUELIGHT_NODE_HPP
+
+#include "value.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+namespace cue {
+
+enum class Kind : std::uint32_t {
+    none = CUE_KIND_NONE,
+    line = CUE_KIND_LINE,
+    choice = CUE_KIND_CHOICE,
+    command = CUE_KIND_COMMAND,
+    call = CUE_KIND_CALL,
+    camera = CUE_KIND_CAMERA,
+};
+
+enum class State : std::uint32_t {
+    proceed = CUE_STATE_CONTINUE,
+    move = CUE_STATE_MOVE,
+    next = CUE_STATE_NEXT,
+    choose = CUE_STATE_CHOOSE,
+    suspend = CUE_STATE_SUSPEND,
+    exit = CUE_STATE_EXIT,
+};
+
+struct Option {
+    std::string_view text, id, tags;
+    bool enabled = false;
+
+    Option() = default;
+    explicit Option(const CueOption &from)
+        : text(detail::view(from.text)), id(detail::view(from.id)), tags(detail::view(from.tags)),
+          enabled(from.enabled != 0) {}
+};
+
+// An element inside an undeclared command.
+struct Child {
+    std::string_view name, text;
+    Args args;
+    std::uint32_t depth = 0;
+
+    Child() = default;
+    explicit Child(const CueChild &from)
+        : name(detail::view(from.name)), text(detail::view(from.text)),
+          args(from.args, from.arg_count), depth(from.depth) {}
+};
+
+// One node, read in place. Its text and lists last until its runner steps again or is destroyed.
+struct Node {
+    CueStep raw;
+
+    Kind kind() const { return static_cast<Kind>(raw.kind); }
+    // As of its delivery. After suspending, moving or exiting, ask the runner.
+    State state() const { return static_cast<State>(raw.state); }
+    std::string_view who() const { return detail::view(raw.who); }
+    std::string_view text() const { return detail::view(raw.text); }
+    std::string_view id() const { return detail::view(raw.id); }
+    std::string_view voice() const { return detail::view(raw.voice); }
+    std::string_view tags() const { return detail::view(raw.tags); }
+    std::string_view name() const { return detail::view(raw.name); }
+    Args args() const { return {raw.args, raw.arg_count}; }
+    Range<Option, CueOption> options() const { return {raw.options, raw.option_count}; }
+    Range<Child, CueChild> children() const { return {raw.children, raw.child_count}; }
+    Type returns() const { return static_cast<Type>(raw.returns); }
+    // Type::none if the function declares no default.
+    Value default_answer() const {
+        return raw.default_answer ? Value(*raw.default_answer) : Value();
+    }
+    CueTicket ticket() const { return raw.ticket; }
+    bool is_wait() const { return raw.is_wait != 0; }
+    double wait_seconds() const { return raw.wait_seconds; }
+    std::uint32_t wait_clock() const { return raw.wait_clock; }
+};
+
+} // namespace cue
+
+#endif

@@ -1,0 +1,40 @@
+// Ownership of one handle.
+#ifndef CUELIGHT_OWNER_HPP
+#define CUELIGHT_OWNER_HPP
+
+#include "cuelight.h"
+
+#include <utility>
+
+namespace cue {
+
+// Destroys its handle when it goes. Owners may go in any order, since a stale handle harms no one.
+template <class Handle, CueResult (*Destroy)(Handle)> class Owner {
+  public:
+    Owner() = default;
+    explicit Owner(Handle owned) : handle_(owned) {}
+    Owner(Owner &&other) noexcept : handle_(other.detach()) {}
+    Owner &operator=(Owner &&other) noexcept {
+        Handle taken = other.detach();
+        reset();
+        handle_ = taken;
+        return *this;
+    }
+    ~Owner() { reset(); }
+
+    explicit operator bool() const { return handle_.id != 0; }
+    // For the C functions, and for comparing with an event's.
+    Handle handle() const { return handle_; }
+    // Gives up the handle without destroying it.
+    Handle detach() { return std::exchange(handle_, Handle{}); }
+    void reset() {
+        if (handle_.id) Destroy(detach());
+    }
+
+  private:
+    Handle handle_{};
+};
+
+} // namespace cue
+
+#endif

@@ -1,0 +1,63 @@
+// What range-for walks.
+#ifndef CUELIGHT_RANGE_HPP
+#define CUELIGHT_RANGE_HPP
+
+#include "cuelight.h"
+
+#include <cstddef>
+
+namespace cue {
+
+// One of the library's arrays, read in place as a View of each item.
+template <class View, class Raw> class Range {
+  public:
+    struct Iterator {
+        const Raw *at;
+        View operator*() const { return View(*at); }
+        void operator++() { ++at; }
+        bool operator!=(Iterator other) const { return at != other.at; }
+    };
+
+    Range(const Raw *first = nullptr, std::size_t count = 0) : first_(first), count_(count) {}
+    Iterator begin() const { return {first_}; }
+    Iterator end() const { return {first_ + count_}; }
+    std::size_t size() const { return count_; }
+    bool empty() const { return count_ == 0; }
+    View operator[](std::size_t index) const {
+        return index < count_ ? View(first_[index]) : View();
+    }
+
+  private:
+    const Raw *first_;
+    std::size_t count_;
+};
+
+// One of a stage's queues. Each turn of the loop takes one item, so leaving early loses none.
+template <class View, class Raw, CueResult (*Poll)(CueStage, Raw *)> class Polled {
+  public:
+    struct End {};
+    struct Iterator {
+        CueStage stage;
+        Raw taken;
+        View operator*() const { return View(taken); }
+        void operator++() {
+            if (Poll(stage, &taken) != CUE_OK) taken = Raw{};
+        }
+        bool operator!=(End) const { return taken.kind != 0; }
+    };
+
+    explicit Polled(CueStage stage) : stage_(stage) {}
+    Iterator begin() const {
+        Iterator first{stage_, Raw{}};
+        ++first;
+        return first;
+    }
+    End end() const { return {}; }
+
+  private:
+    CueStage stage_;
+};
+
+} // namespace cue
+
+#endif

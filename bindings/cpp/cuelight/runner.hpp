@@ -1,0 +1,117 @@
+// A conversation, stepped by hand.
+#ifndef CUELIGHT_RUNNER_HPP
+#define CUELIGHT_RUNNER_HPP
+
+#include "node.hpp"
+#include "owner.hpp"
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace cue {
+
+// The nodes of one step, which is what one press of "next" runs. Each is delivered only once the
+// loop's body has performed the one before.
+class Step {
+  public:
+    struct End {};
+    struct Iterator {
+        Step *step;
+        const Node &operator*() const { return step->node_; }
+        void operator++() { step->go_on(); }
+        bool operator!=(End) const { return !step->is_over_; }
+    };
+
+    // The library fills in the node, and clearing it first would add a tenth to a line.
+    explicit Step(CueRunner runner)
+        : runner_(runner) {} // NOLINT(clang-analyzer-optin.cplusplus.UninitializedObject)
+    Iterator begin() {
+        take();
+        return {this};
+    }
+    End end() const { return {}; }
+    // After the loop: whether it ended without a failure.
+    Status status() const { return status_; }
+
+  private:
+    void take() {
+        status_ = cue_runner_step(runner_, &node_.raw);
+        is_over_ = !status_;
+    }
+
+    void go_on() {
+        std::uint32_t state = node_.raw.state;
+        // The body may have resumed it. No other state can be turned into going on.
+        if (state == CUE_STATE_SUSPEND) status_ = cue_runner_state(runner_, &state);
+        is_over_ = state != CUE_STATE_CONTINUE && state != CUE_STATE_MOVE;
+        if (!is_over_) take();
+    }
+
+    CueRunner runner_;
+    Node node_;
+    Status status_;
+    bool is_over_ = false;
+};
+
+class Runner : public Owner<CueRunner, cue_runner_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Starts a conversation, dropping any before it.
+    Status load(std::string_view block_id) const {
+        return cue_runner_load_block(handle(), detail::str(block_id));
+    }
+    // for (const cue::Node &node : runner.step()) perform(node);
+    [[nodiscard]] Step step() const { return Step(handle()); }
+    // One node alone.
+    Result<Node> next_node() const {
+        return {std::in_place,
+                [this](Node &node) { return Status(cue_runner_step(handle(), &node.raw)); }};
+    }
+    // State::exit if it has failed.
+    Result<State> state() const {
+        auto found = detail::fetch<std::uint32_t>(cue_runner_state, handle());
+        return {found, found ? static_cast<State>(*found) : State::exit};
+    }
+    Result<std::string_view> block() const {
+        return detail::fetch_text(cue_runner_block, handle());
+    }
+    Result<std::uint64_t> node_key() const {
+        return detail::fetch<std::uint64_t>(cue_runner_node_key, handle());
+    }
+
+    Status choose(std::uint32_t option) const { return cue_runner_choose(handle(), option); }
+    Status answer(const Value &value) const {
+        CueValue raw = value.raw();
+        return cue_runner_answer(handle(), &raw);
+    }
+    Result<CueTicket> suspend() const {
+        return detail::fetch<CueTicket>(cue_runner_suspend, handle());
+    }
+    Status resume(CueTicket ticket) const { return cue_runner_resume(handle(), ticket); }
+    Status move(std::string_view block_id) const {
+        return cue_runner_move(handle(), detail::str(block_id));
+    }
+    Status exit() const { return cue_runner_exit(handle()); }
+
+    Status set_view(std::uint32_t view) const { return cue_runner_set_view(handle(), view); }
+    // `experience` is a CUE_EXPERIENCE_ constant.
+    Status set_owner(std::uint32_t experience) const {
+        return cue_runner_set_owner(handle(), experience);
+    }
+
+    // The lines and commands that it may reach. Their text lasts until the next look-ahead.
+    Result<std::vector<Node>> look_ahead(std::size_t most) const {
+        std::vector<CueStep> steps(most);
+        auto count =
+            detail::fetch<std::size_t>(cue_runner_look_ahead, handle(), steps.data(), most);
+        std::vector<Node> nodes(*count);
+        for (std::size_t i = 0; i < *count; i++) nodes[i].raw = steps[i];
+        return {count, std::move(nodes)};
+    }
+};
+
+} // namespace cue
+
+#endif

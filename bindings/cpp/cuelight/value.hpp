@@ -1,0 +1,125 @@
+// Script values, and lists of named ones.
+#ifndef CUELIGHT_VALUE_HPP
+#define CUELIGHT_VALUE_HPP
+
+#include "detail.hpp"
+#include "range.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace cue {
+
+enum class Type : std::uint32_t {
+    none = CUE_TYPE_NONE,
+    boolean = CUE_TYPE_BOOL,
+    integer = CUE_TYPE_INT,
+    number = CUE_TYPE_FLOAT,
+    string = CUE_TYPE_STRING,
+};
+
+// It owns its text, so it may be kept. Read as another type than its own, it is zero or empty,
+// though an integer will do for a number.
+class Value {
+  public:
+    Value() = default;
+    explicit Value(const CueValue &from) : raw_(from), text_(detail::view(from.text)) {}
+    Value(std::string from) : text_(std::move(from)) { raw_.type = CUE_TYPE_STRING; }
+    Value(std::string_view from) : Value(std::string(from)) {}
+    Value(const char *from) : Value(std::string(from ? from : "")) {}
+    template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0> Value(T from) {
+        if constexpr (std::is_floating_point_v<T>) {
+            raw_.type = CUE_TYPE_FLOAT;
+            raw_.number = static_cast<double>(from);
+        } else {
+            raw_.type = std::is_same_v<T, bool> ? CUE_TYPE_BOOL : CUE_TYPE_INT;
+            raw_.integer = static_cast<std::int64_t>(from);
+        }
+    }
+
+    Type type() const { return static_cast<Type>(raw_.type); }
+    bool boolean() const { return type() == Type::boolean && raw_.integer != 0; }
+    std::int64_t integer() const { return type() == Type::integer ? raw_.integer : 0; }
+    double number() const {
+        return type() == Type::number ? raw_.number : static_cast<double>(integer());
+    }
+    std::string_view text() const { return text_; }
+
+    // It points into this value.
+    CueValue raw() const {
+        CueValue lent = raw_;
+        lent.text = detail::str(text_);
+        return lent;
+    }
+
+  private:
+    CueValue raw_{};
+    std::string text_;
+};
+
+// A value read in place, with its name. It lasts as long as what it came from.
+class Arg {
+  public:
+    Arg() = default;
+    explicit Arg(const CueArg &from) : raw_(from) {}
+
+    std::string_view name() const { return detail::view(raw_.name); }
+    Type type() const { return static_cast<Type>(raw_.value.type); }
+    bool boolean() const { return scalar().boolean(); }
+    std::int64_t integer() const { return scalar().integer(); }
+    double number() const { return scalar().number(); }
+    std::string_view text() const { return detail::view(raw_.value.text); }
+    Value value() const { return Value(raw_.value); }
+
+  private:
+    Value scalar() const { return type() == Type::string ? Value() : value(); }
+
+    CueArg raw_{};
+};
+
+namespace detail {
+
+// Orders names as scripts match them: without regard to ASCII case.
+struct IgnoringCase {
+    using is_transparent = void;
+    bool operator()(std::string_view left, std::string_view right) const {
+        auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : +c; };
+        return std::lexicographical_compare(left.begin(), left.end(), right.begin(), right.end(),
+                                            [&](char a, char b) { return fold(a) < fold(b); });
+    }
+};
+
+// Reads a variable or a setting, making a buffer only if it is a string.
+template <class Function, class... Inputs>
+Result<Value> fetch_value(Function function, Inputs... inputs) {
+    std::string buffer;
+    for (;;) {
+        CueValue raw{};
+        Status status = function(inputs..., buffer.data(), buffer.size(), &raw);
+        if (status.code() != CUE_ERR_BUFFER_TOO_SMALL) return {status, Value(raw)};
+        buffer.resize(raw.text.len);
+    }
+}
+
+} // namespace detail
+
+class Args : public Range<Arg, CueArg> {
+  public:
+    using Range::Range;
+
+    // Names match without regard to ASCII case. One that is missing has Type::none.
+    Arg find(std::string_view name) const {
+        detail::IgnoringCase before;
+        for (Arg arg : *this) {
+            if (!before(arg.name(), name) && !before(name, arg.name())) return arg;
+        }
+        return {};
+    }
+};
+
+} // namespace cue
+
+#endif
