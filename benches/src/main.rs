@@ -3,6 +3,7 @@
 
 mod cameras;
 mod compiling;
+mod cpp;
 mod csharp;
 mod experiences;
 mod playing;
@@ -19,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 const ROUNDS: usize = 7;
 
 type Group = fn(&Bench) -> Result<()>;
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 9] = [
     ("lines", playing::lines),
     ("open", playing::first_line),
     ("compile", compiling::large),
@@ -27,6 +28,7 @@ const GROUPS: [(&str, Group); 8] = [
     ("cuel", compiling::command_line),
     ("cameras", cameras::tokens),
     ("experiences", experiences::growth),
+    ("cpp", cpp::lines),
     ("csharp", csharp::lines),
 ];
 

@@ -46,6 +46,18 @@ pub fn cost(job: &str, ours: f64, floor: &str, least: f64, target: Target) {
     );
 }
 
+/// Two counts of instructions, as a multiple of what plain C takes.
+pub fn instructions(job: &str, ours: f64, c: f64, target: Target) {
+    row(
+        job,
+        &format!("{ours:.0} instructions"),
+        &format!("the C ABI, {c:.0}"),
+        ours / c,
+        "as many",
+        target,
+    );
+}
+
 pub fn size(job: &str, ours: f64, source: f64, target: Target) {
     let megabytes = |bytes: f64| format!("{:.1} MB", bytes / 1e6);
     if ours < 0.0 {

@@ -59,6 +59,16 @@ fn under_wine(sh: &Shell, tools: &mut Tools) -> Result<Option<PathBuf>> {
     };
     let harness =
         link_harness(sh, MINGW_GCC, &built.folder.join("cuelight.dll.lib"), "windows-x64")?;
+    with_wine(sh, &built, &harness, |wine| play(sh, wine, &harness)).map(Some)
+}
+
+/// Puts the DLLs beside `harness`, and gives `run` the command that starts it in a new prefix.
+pub fn with_wine<T>(
+    sh: &Shell,
+    built: &native::Libraries,
+    harness: &Path,
+    run: impl FnOnce(Cmd<'_>) -> Result<T>,
+) -> Result<T> {
     sh.copy_file(built.folder.join("cuelight.dll"), harness.with_file_name("cuelight.dll"))?;
     let random = harness.with_file_name("bcryptprimitives.dll");
     cmd!(sh, "{MINGW_GCC} {FLAGS...} -shared tests/wine/bcryptprimitives.c -o {random}").run()?;
@@ -69,9 +79,9 @@ fn under_wine(sh: &Shell, tools: &mut Tools) -> Result<Option<PathBuf>> {
         .env("WINEDEBUG", "-all,err+module")
         // Keeps a new prefix from offering to download .NET and a browser, and from adding menus.
         .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
-    let packs = play(sh, wine, &harness);
+    let outcome = run(wine);
     cmd!(sh, "wineserver --wait").env("WINEPREFIX", prefix.path()).quiet().run()?;
-    packs.map(Some)
+    outcome
 }
 
 fn under_qemu(sh: &Shell, tools: &mut Tools) -> Result<Option<PathBuf>> {

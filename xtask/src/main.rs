@@ -1,6 +1,7 @@
 //! The project's chores: `cargo xtask` lists them.
 
 mod c;
+mod cpp;
 mod cross;
 mod csharp;
 mod dist;
@@ -18,6 +19,7 @@ use crate::tools::Tools;
 const USAGE: &str = "\
 usage: cargo xtask test            lint, then run every test
        cargo xtask c               only the C tests
+       cargo xtask cpp             only the C++ tests
        cargo xtask csharp          only the C# tests
        cargo xtask cross           only the tests of other platforms and the oldest Rust
        cargo xtask bench [GROUP]   measure against peers and floors
@@ -39,10 +41,12 @@ fn main() -> Result<()> {
             cmd!(sh, "cargo test --locked").run()?;
             cmd!(sh, "cargo test --locked --package xtask").run()?;
             c::test(&sh, &mut tools)?;
+            cpp::test(&sh, &mut tools)?;
             csharp::test(&sh, &mut tools)?;
             cross::test(&sh, &mut tools)?;
         }
         Some(("c", [])) => c::test(&sh, &mut tools)?,
+        Some(("cpp", [])) => cpp::test(&sh, &mut tools)?,
         Some(("csharp", [])) => csharp::test(&sh, &mut tools)?,
         Some(("cross", [])) => cross::test(&sh, &mut tools)?,
         Some(("bench", groups)) => bench(&sh, &mut tools, groups)?,
@@ -81,6 +85,7 @@ fn bench(sh: &Shell, tools: &mut Tools, groups: &[String]) -> Result<()> {
     let release = c::build_library(sh)?;
     let host = c::build_program(sh, &release, "bench", &sh.read_dir("benches/c")?)?;
     let cuel = release.join("cuel");
+    cpp::offer_bench(sh, tools, &release)?;
     if let Some(runtimes) = csharp::Runtimes::find(sh, tools)? {
         runtimes.offer_bench(sh, &release)?;
     }

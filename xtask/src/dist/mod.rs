@@ -6,7 +6,7 @@ pub mod linker;
 pub mod native;
 mod notices;
 pub mod platform;
-mod sdk;
+pub mod sdk;
 mod unity;
 
 use std::path::{Path, PathBuf};

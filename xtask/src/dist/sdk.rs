@@ -1,6 +1,6 @@
 //! Lays out the C and C++ SDK.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cargo_metadata::Metadata;
@@ -10,6 +10,13 @@ use super::native::Libraries;
 use super::platform::Platform;
 use super::{archive, copy_folder, notices, staging_folder, version};
 use crate::toolchain::Toolchain;
+
+/// Builds the SDK for the host, for tests. It leaves `dist/` alone.
+pub fn for_host(sh: &Shell) -> Result<PathBuf> {
+    let output = staging_folder(sh, "for-tests")?;
+    write(sh, &super::metadata(sh)?, &[super::native::for_host(sh)?], &output)?;
+    Ok(sh.read_dir(output)?.remove(0))
+}
 
 /// Writes the SDK into the folder `output`.
 pub fn write(
@@ -21,6 +28,11 @@ pub fn write(
     let name = format!("cuelight-sdk-{}", version(metadata)?);
     let sdk = staging_folder(sh, &name)?;
     copy_folder(sh, &sh.current_dir().join("include"), &sdk.join("include"))?;
+    copy_folder(sh, &sh.current_dir().join("bindings/cpp"), &sdk.join("include"))?;
+    std::fs::rename(sdk.join("include/cmake"), sdk.join("cmake"))?;
+    let versioned = sdk.join("cmake/cuelightConfigVersion.cmake");
+    sh.write_file(&versioned, sh.read_file(&versioned)?.replace("@VERSION@", &version(metadata)?))?;
+    copy_folder(sh, &sh.current_dir().join("docs"), &sdk.join("docs"))?;
     for built in libraries {
         copy_folder(sh, &built.folder, &sdk.join("lib").join(built.platform.name()))?;
     }

@@ -1,0 +1,41 @@
+// Names that Unreal and Windows define as macros. Each here is an error wherever it is used.
+#ifndef HOSTILE_MACROS_H
+#define HOSTILE_MACROS_H
+
+// A game includes these before the engine's macros too.
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+// clang-format off
+#define check(...) @
+#define checkf(...) @
+#define checkCode(...) @
+#define verify(...) @
+#define verifyf(...) @
+#define ensure(...) @
+#define TEXT(...) @
+#define min(...) @
+#define max(...) @
+#define PI @
+#define IN @
+#define OUT @
+#define INDEX_NONE @
+#define OPTIONAL @
+#define ERROR @
+#define DELETE @
+#define CONST @
+#define near @
+#define far @
+#define small @
+#define interface @
+#define GetObject @
+#define GetMessage @
+#define None @
+// clang-format on
+
+#endif

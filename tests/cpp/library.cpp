@@ -1,0 +1,86 @@
+// Owners, results, packs and values.
+#include "harness.hpp"
+
+#include <type_traits>
+
+template <class... Owners>
+constexpr bool move_only = ((!std::is_copy_constructible_v<Owners> &&
+                             !std::is_copy_assignable_v<Owners> &&
+                             std::is_nothrow_move_assignable_v<Owners>)&&...);
+static_assert(move_only<cue::Pack, cue::Compiler, cue::Stage, cue::Runner, cue::Token, cue::Player,
+                        cue::Conversation, cue::Hold>);
+
+static const char *const STORY =
+    R"(<var name="name" value="Wren"/><var name="speed" value="1.5"/><command name="turn"/>
+    <block id="a"><turn/><say voice="v1">{name}</say></block><block id="b"><say>elsewhere</say></block>)";
+
+static void owners_end_their_handles_in_any_order() {
+    cue::Stage stage = open_stage(STORY);
+    cue::Runner runner = *stage.create_runner(), other = *stage.create_runner();
+    CueRunner replaced = runner.handle();
+    runner = std::move(other);
+    EXPECT(cue_runner_exit(replaced) == CUE_ERR_STALE_HANDLE && runner.load("a"));
+    stage.reset();
+    EXPECT(runner.load("a").code() == CUE_ERR_STALE_HANDLE && *runner.state() == cue::State::exit);
+    EXPECT(runner.next_node()->text().empty() && stage.variables().empty());
+    for (const CueEvent &event : stage.events()) EXPECT(!event.kind);
+}
+
+static void failures_say_why() {
+    cue::Compiler report;
+    cue::Result<cue::Pack> pack =
+        cue::compile({"x.xml", "<block id='a'>\n<goto block='b'/></block>"}, &report);
+    EXPECT(pack.name() == std::string_view("CUE_ERR_COMPILE") && !cue::Stage::create(*pack));
+    EXPECT(report.diagnostics().size() == 1 && report.diagnostics()[0].line == 2);
+    EXPECT(cue::Pack::open("nonsense").code() == CUE_ERR_NOT_A_PACK);
+    cue::Stage stage = open_stage(STORY);
+    EXPECT(stage.set("speed", "fast").code() == CUE_ERR_WRONG_TYPE);
+    EXPECT(stage.message().find("speed") != std::string::npos);
+}
+
+static void a_pack_compiles_in_slices_and_is_borrowed() {
+    cue::Compiler compiler = *cue::Compiler::create();
+    EXPECT(compiler.add({"test.xml", STORY}));
+    while (!compiler.advance(0)->done) {
+    }
+    cue::Pack compiled = *compiler.finish();
+    cue::Pack borrowed = *cue::Pack::borrow(compiled.bytes());
+    EXPECT(borrowed.block_count() == 2 && borrowed.bytes().data == compiled.bytes().data);
+    EXPECT(*borrowed.block(1) == "b" && !borrowed.block(2) && borrowed.locale().empty());
+}
+
+static void values_cross_both_ways() {
+    cue::Stage stage = open_stage(STORY);
+    std::string name = std::string(300, 'x') + '\0' + "미나";
+    EXPECT(stage.set("name", name) && stage.set("speed", 2));
+    EXPECT(stage.get("name")->text() == name && stage.get("speed")->number() == 2);
+    EXPECT(stage.variables()[1].name == "speed" && stage.variables()[1].type == cue::Type::number);
+    EXPECT(cue::Value("x").type() == cue::Type::string &&
+           cue::Value(true).type() == cue::Type::boolean);
+}
+
+static void a_step_follows_what_the_loop_does_to_the_runner() {
+    cue::Stage stage = open_stage(STORY);
+    cue::Runner runner = *stage.create_runner();
+    EXPECT(runner.load("a") && runner.look_ahead(9)->back().voice() == "v1");
+    std::string log;
+    for (const cue::Node &node : runner.step()) {
+        if (node.kind() == cue::Kind::command) EXPECT(*runner.node_key() && runner.move("b"));
+        if (node.kind() == cue::Kind::line) note(log, node.text());
+    }
+    TOOK(log, "elsewhere");
+    EXPECT(*stage.visits("b") == 1 && runner.load("a"));
+    for (const cue::Node &node : runner.step()) {
+        EXPECT(node.kind() != cue::Kind::line);
+        if (node.kind() == cue::Kind::command) EXPECT(runner.suspend());
+    }
+    EXPECT(*runner.state() == cue::State::suspend && runner.exit());
+}
+
+void test_library() {
+    owners_end_their_handles_in_any_order();
+    failures_say_why();
+    a_pack_compiles_in_slices_and_is_borrowed();
+    values_cross_both_ways();
+    a_step_follows_what_the_loop_does_to_the_runner();
+}
