@@ -100,6 +100,35 @@ void anything_done_from_inside_leaves_all_sound() {
     }
 }
 
+void moving_away_from_a_choice_shows_the_next_one() {
+    Scene scene(R"(<block id="a"><choice><option text="first"/></choice></block>
+        <block id="b"><choice><option text="x"/><option text="y"/></choice></block>)");
+    EXPECT(scene.talk.start("a") && scene.talk.runner().move("b") && !scene.talk.choose(0));
+    scene.talk.on_choice([&](const cue::Node &choice) {
+        std::vector<cue::Option> options(choice.options().begin(), choice.options().end());
+        note(scene.log, options.back().text);
+    });
+    scene.tick();
+    TOOK(scene.log, "first / y");
+}
+
+void a_line_can_be_held_and_no_press_is_lost() {
+    Scene scene(
+        "<block id='a'><say exec='passthrough'>one</say><say>two</say><say>three</say></block>");
+    cue::Hold voice;
+    scene.talk.on_line([&](const cue::Node &line) {
+        note(scene.log, line.text());
+        voice = scene.talk.hold();
+    });
+    EXPECT(scene.talk.start("a") && !scene.talk.resume());
+    voice.resume();
+    scene.tick();
+    TOOK(scene.log, "one / two");
+    voice.resume();
+    EXPECT(scene.talk.next() && !scene.talk.next() && !scene.talk.resume());
+    TOOK(scene.log, "three");
+}
+
 void skipping_from_inside_does_not_recurse() {
     Scene scene("<block id='a'><say>x</say><choice><option text='again' if='visits(a) lt 50000' "
                 "goto='a'/></choice></block>");
@@ -136,6 +165,8 @@ void test_conversations() {
     commands_and_functions_bind_by_name_in_any_case();
     a_hold_lasts_until_it_goes_and_cannot_disturb_the_next_conversation();
     anything_done_from_inside_leaves_all_sound();
+    moving_away_from_a_choice_shows_the_next_one();
+    a_line_can_be_held_and_no_press_is_lost();
     skipping_from_inside_does_not_recurse();
     a_script_that_fails_names_its_line();
     an_override_pauses_a_line_or_choice_and_gives_it_back();

@@ -60,7 +60,7 @@ static void a_switch_keeps_what_is_shared_and_rolls_back_on_failure() {
            *modes.feature("Fog") == CUE_FEATURE_ACTIVE);
     EXPECT(modes.players()->size() == 1 && player.info()->pawn.class_name == "B_Ghost");
     player.reset();
-    EXPECT(modes.set_bundle("hd", true) && *modes.bundle("hd"));
+    EXPECT(modes.set_bundle("hd", true) && modes.is_bundle_wanted("hd"));
     serve(modes, log);
     TOOK(log, "-Ghost / +gloss");
     EXPECT(modes.unload());

@@ -47,6 +47,10 @@ static void a_pack_compiles_in_slices_and_is_borrowed() {
     cue::Pack borrowed = *cue::Pack::borrow(compiled.bytes());
     EXPECT(borrowed.block_count() == 2 && borrowed.bytes().data == compiled.bytes().data);
     EXPECT(*borrowed.block(1) == "b" && !borrowed.block(2) && borrowed.locale().empty());
+    cue::Stage stage = *cue::Stage::create(borrowed);
+    EXPECT(borrowed.close().code() == CUE_ERR_BUSY);
+    stage.reset();
+    EXPECT(borrowed.close() && !borrowed);
 }
 
 static void values_cross_both_ways() {

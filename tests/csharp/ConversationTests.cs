@@ -208,6 +208,28 @@ namespace Cuelight.Tests
             Throws<ObjectDisposedException>(() => scene.Talk.Start("b"));
         }
 
+        public static void MovingAwayFromAChoiceShowsTheNextOne()
+        {
+            using var scene = new Scene(@"<block id='a'><choice><option text='x'/></choice></block>
+                <block id='b'><choice><option text='x'/><option text='y'/></choice></block>");
+            scene.Talk.Start("a");
+            scene.Talk.Runner.Move("b");
+            scene.Tick();
+            Took(scene.Seen, "1 options", "2 options");
+        }
+
+        public static void ALineCanBeHeldAndNoPressIsLost()
+        {
+            using var scene = new Scene("<block id='a'><say exec='passthrough'>one</say><say>two</say><say>three</say></block>");
+            Ticket voice = default;
+            scene.Talk.LineShown += _ => voice = scene.Talk.Runner.Suspend();
+            scene.Talk.Start("a");
+            True(!scene.Talk.Resume() && scene.Talk.Runner.Resume(voice));
+            scene.Tick();
+            True(scene.Talk.Runner.Resume(voice) && scene.Talk.Next() && !scene.Talk.Next());
+            Took(scene.Seen, "one", "two", "three");
+        }
+
         public static void SkippingFromInsideAListenerDoesNotRecurse()
         {
             using var scene = new Scene("<block id='a'><say>x</say><choice><option text='again' if='visits(a) lt 50000' goto='a'/></choice></block>");

@@ -48,7 +48,7 @@ struct Claim {
         : priority(rank), label(who) {}
 };
 
-enum class TokenState : std::uint32_t {
+enum class [[nodiscard]] TokenState : std::uint32_t{
     waiting = CUE_TOKEN_WAITING,
     holding = CUE_TOKEN_HOLDING,
     paused = CUE_TOKEN_PAUSED,

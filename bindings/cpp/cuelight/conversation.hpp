@@ -93,22 +93,27 @@ class Conversation {
         Status status = self().runner.load(block);
         if (status) {
             self_->run++;
-            self_->is_choice_shown = false;
-            proceed();
+            proceed(self_);
         }
         return status;
     }
     // The player's signal. This and the next two give false, and do nothing, if it is not waiting
     // for them.
-    bool next() { return state() == State::next && proceed(); }
+    bool next() {
+        if (state() != State::next) return false;
+        // It may have been held, paused or moved since the last update.
+        std::shared_ptr<Self> kept = self_;
+        std::uint64_t pressed = kept->run;
+        kept->settle();
+        kept->advance();
+        return kept->run == pressed && kept->state == State::next && proceed(kept);
+    }
     bool choose(std::uint32_t option) {
-        if (state() != State::choose || !self_->runner.choose(option)) return false;
-        self_->is_choice_shown = false;
-        return proceed();
+        return state() == State::choose && self_->runner.choose(option) && proceed(self_);
     }
     // Ends a <suspend>, or cuts a <wait> short.
     bool resume() {
-        return is_running() && self_->runner.resume(self_->script_ticket) && proceed();
+        return is_running() && self_->runner.resume(self_->script_ticket) && proceed(self_);
     }
     void stop() {
         if (std::shared_ptr<Self> kept = self_) kept->end({});
@@ -123,7 +128,8 @@ class Conversation {
 
     // For a command that takes time.
     Hold hold() { return {self().runner.handle(), *self().runner.suspend()}; }
-    // For moving, looking ahead and choosing a view or an owner. Leave the stepping to this class.
+    // For moving, looking ahead and choosing a view or an owner. Leave loading and stepping to this
+    // class.
     const Runner &runner() { return self().runner; }
     // What it is waiting for.
     State state() const { return self_ ? self_->state : State::exit; }
@@ -178,8 +184,11 @@ class Conversation {
                 end({});
             } else {
                 state = node.state();
+                if (node.kind() == Kind::choice) is_choice_shown = false;
                 if (node.kind() == Kind::line) {
                     raise(line, node);
+                    // Otherwise the next step would take the lambda's hold for a <suspend>.
+                    if (run == performing && node.state() == State::proceed) settle();
                 } else if (state == State::choose && !std::exchange(is_choice_shown, true)) {
                     raise(choice, node);
                 } else if (node.kind() == Kind::none && is_new_suspension(node) &&
@@ -240,8 +249,8 @@ class Conversation {
 
     Self &self() { return *(self_ ? self_ : self_ = std::make_shared<Self>()); }
 
-    bool proceed() {
-        std::shared_ptr<Self> kept = self_;
+    // NOLINTNEXTLINE(performance-unnecessary-value-param)
+    static bool proceed(std::shared_ptr<Self> kept) {
         kept->state = State::proceed;
         kept->advance();
         return true;

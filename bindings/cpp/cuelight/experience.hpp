@@ -80,10 +80,8 @@ class Experiences {
     Status set_bundle(std::string_view name, bool wanted) const {
         return cue_experience_set_bundle(stage_, detail::str(name), wanted);
     }
-    Result<bool> bundle(std::string_view name) const {
-        auto wanted =
-            detail::fetch<std::uint32_t>(cue_experience_bundle, stage_, detail::str(name));
-        return {wanted, *wanted != 0};
+    bool is_bundle_wanted(std::string_view name) const {
+        return *detail::fetch<std::uint32_t>(cue_experience_bundle, stage_, detail::str(name)) != 0;
     }
 
     Result<ExperienceStatus> status() const {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace cue {
@@ -25,7 +26,8 @@ struct Bytes {
     Bytes() = default;
     Bytes(const void *first, std::size_t count)
         : data(static_cast<const std::uint8_t *>(first)), size(count) {}
-    Bytes(const char *text) : Bytes(std::string_view(text)) {}
+    Bytes(const char *text) : Bytes(std::string_view(text ? text : "")) {}
+    template <std::size_t Count> Bytes(const std::uint8_t (&array)[Count]) : Bytes(array, Count) {}
     template <class Container, class = decltype(std::declval<const Container &>().data())>
     Bytes(const Container &from) : Bytes(from.data(), from.size()) {
         static_assert(sizeof(*from.data()) == 1, "not a container of bytes");
@@ -61,6 +63,17 @@ class Pack : public Owner<CuePack, cue_pack_destroy> {
     static Result<Pack> borrow(Bytes baked) {
         return detail::fetch<Pack, CuePack>(cue_pack_open, baked.data, baked.size,
                                             std::uint32_t{CUE_PACK_BORROW});
+    }
+
+    // A temporary's bytes would be gone at once.
+    template <class T, std::enable_if_t<!std::is_trivially_destructible_v<T>, int> = 0>
+    static Result<Pack> borrow(T &&) = delete;
+    // As reset(), but a borrowed pack that a stage still uses is kept, with CUE_ERR_BUSY. Once this
+    // succeeds, its bytes may be freed.
+    Status close() {
+        Status status = cue_pack_destroy(handle());
+        if (status) detach();
+        return status;
     }
 
     // The baked form.

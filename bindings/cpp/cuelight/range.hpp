@@ -5,6 +5,7 @@
 #include "cuelight.h"
 
 #include <cstddef>
+#include <iterator>
 
 namespace cue {
 
@@ -12,9 +13,17 @@ namespace cue {
 template <class View, class Raw> class Range {
   public:
     struct Iterator {
-        const Raw *at;
+        using iterator_category = std::input_iterator_tag;
+        using difference_type = std::ptrdiff_t;
+        using value_type = View;
+        using reference = View;
+        using pointer = void;
+
+        const Raw *at = nullptr;
         View operator*() const { return View(*at); }
-        void operator++() { ++at; }
+        Iterator &operator++() { return *this = {at + 1}; }
+        Iterator operator++(int) { return {at++}; }
+        bool operator==(Iterator other) const { return at == other.at; }
         bool operator!=(Iterator other) const { return at != other.at; }
     };
 
@@ -33,7 +42,7 @@ template <class View, class Raw> class Range {
 };
 
 // One of a stage's queues. Each turn of the loop takes one item, so leaving early loses none.
-template <class View, class Raw, CueResult (*Poll)(CueStage, Raw *)> class Polled {
+template <class View, class Raw, CueResult (*Poll)(CueStage, Raw *)> class [[nodiscard]] Polled {
   public:
     struct End {};
     struct Iterator {

@@ -42,7 +42,7 @@ class Step {
 
     void go_on() {
         std::uint32_t state = node_.raw.state;
-        // The body may have resumed it. No other state can be turned into going on.
+        // A step goes on if the body has resumed it. Choosing or loading begins another step.
         if (state == CUE_STATE_SUSPEND) status_ = cue_runner_state(runner_, &state);
         is_over_ = state != CUE_STATE_CONTINUE && state != CUE_STATE_MOVE;
         if (!is_over_) take();

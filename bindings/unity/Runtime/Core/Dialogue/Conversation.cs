@@ -80,6 +80,14 @@ namespace Cuelight
             {
                 return false;
             }
+            // It may have been held, paused or moved since the last tick.
+            CancellationTokenSource? pressed = run;
+            Settle(Runner.State);
+            Advance();
+            if (run != pressed || State != StepState.Next)
+            {
+                return false;
+            }
             State = StepState.Continue;
             Advance();
             return true;
@@ -184,10 +192,19 @@ namespace Cuelight
             CancellationTokenSource performing = run!;
             StepKind kind = step.Kind;
             StepState state = step.State;
+            if (kind != StepKind.None)
+            {
+                Options = Array.Empty<Option>();
+            }
             if (kind == StepKind.Line)
             {
                 State = state;
                 stage.Raise(LineShown, step);
+                // Otherwise the next step would take a listener's suspension for the script's.
+                if (state == StepState.Continue && run == performing)
+                {
+                    Settle(Runner.State);
+                }
             }
             else if (kind is StepKind.Command or StepKind.Call)
             {
