@@ -2,7 +2,7 @@
 
 use super::arithmetic;
 use super::memory::{self, Flag, Memory};
-use super::node::{Call, Command, Element, Line, Node, Suspension};
+use super::node::{Call, Command, Element, Line, Node, Step, Suspension};
 use super::runner::{Caller, Phase, Runner, Work};
 use super::selection::{self, Alternative, Offered};
 use super::stack::too_long;
@@ -103,7 +103,17 @@ impl Runner {
 
     /// The delivery as the host sees it. `ticket` is the one that the stage gave it, if it suspends.
     #[inline(always)]
-    pub fn present<'a>(
+    pub fn step_of<'a>(
+        &'a self,
+        delivery: Delivery<'a>,
+        ticket: Option<Ticket>,
+        tables: &'a Tables<'a>,
+    ) -> Result<Step<'a>> {
+        Ok(Step { node: self.present(delivery, ticket, tables), state: self.state()? })
+    }
+
+    #[inline(always)]
+    fn present<'a>(
         &'a self,
         delivery: Delivery<'a>,
         ticket: Option<Ticket>,
@@ -177,7 +187,9 @@ impl Runner {
                         line.clear();
                         stack.render(values, text, line)?;
                     }
-                    self.take_arguments(who.is_none().into())?;
+                    if who.is_none() {
+                        self.take_arguments(1)?;
+                    }
                     self.has_shown_line = true;
                     self.performed(exec, code.at);
                     let tags = if tags == 0 { "" } else { words.get(tags) };
@@ -501,8 +513,8 @@ impl Work {
 }
 
 fn opens_with_single(mut body: Cursor<'_>) -> bool {
-    let first =
-        std::iter::from_fn(|| body.read()).find(|instruction| *instruction != Instruction::Body);
+    let first = std::iter::from_fn(|| body.read_instruction())
+        .find(|instruction| *instruction != Instruction::Body);
     matches!(first, Some(Instruction::Say { .. } | Instruction::Gate))
 }
 

@@ -138,7 +138,7 @@ impl LookAhead {
         let (first, second) = loop {
             *allowance = allowance.checked_sub(1)?;
             let start = code.at;
-            match code.read()? {
+            match code.read_instruction()? {
                 I::Say { .. } | I::Command { .. } | I::Line { values: 0, .. } => {
                     return self.report(start, "", path.to(code.at));
                 }
@@ -238,25 +238,27 @@ impl LookAhead {
         tables: &'a Tables<'a>,
     ) -> impl ExactSizeIterator<Item = Node<'a>> {
         let words = tables.words;
-        self.found.iter().map(move |(at, rewritten)| match Cursor::new(tables.code, *at).read() {
-            Some(Instruction::Say { who, text }) => {
-                Node::Line(Line { who: words.get(who), text, ..Line::default() })
+        self.found.iter().map(move |(at, rewritten)| {
+            match Cursor::new(tables.code, *at).read_instruction() {
+                Some(Instruction::Say { who, text }) => {
+                    Node::Line(Line { who: words.get(who), text, ..Line::default() })
+                }
+                Some(Instruction::Line { who, id, voice, tags, values, text, .. }) => {
+                    let text = if values == 0 { text } else { &self.text[rewritten.range()] };
+                    Node::Line(Line {
+                        who: who.map_or(UNKNOWN, |who| words.get(who)),
+                        text,
+                        id,
+                        voice,
+                        tags: words.get(tags),
+                    })
+                }
+                Some(Instruction::Command { name, content, .. }) => Node::Command(Command {
+                    element: Element::new(words.get(name), content, tables, None),
+                    ticket: None,
+                }),
+                _ => Node::None,
             }
-            Some(Instruction::Line { who, id, voice, tags, values, text, .. }) => {
-                let text = if values == 0 { text } else { &self.text[rewritten.range()] };
-                Node::Line(Line {
-                    who: who.map_or(UNKNOWN, |who| words.get(who)),
-                    text,
-                    id,
-                    voice,
-                    tags: words.get(tags),
-                })
-            }
-            Some(Instruction::Command { name, content, .. }) => Node::Command(Command {
-                element: Element::new(words.get(name), content, tables, None),
-                ticket: None,
-            }),
-            _ => Node::None,
         })
     }
 }

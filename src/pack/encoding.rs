@@ -27,6 +27,12 @@ impl<'a> Cursor<'a> {
         T::read(self)
     }
 
+    /// For all but the interpreter, since each inlined copy of the decoder is about 30 KB.
+    #[inline(never)]
+    pub fn read_instruction(&mut self) -> Option<super::Instruction<'a>> {
+        self.read()
+    }
+
     #[inline(always)]
     pub fn peek(&self) -> Option<u8> {
         self.code.as_bytes().get(self.at).copied()
@@ -260,6 +266,8 @@ macro_rules! records {
     )*}) => {
         $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq)]
+        // A plain tag lets the compiler join decoding to the match that follows it.
+        #[repr(u8)]
         pub(crate) enum $name<$a> {
             $($(#[$doc])* $variant $({ $($field: $type),* })?,)*
         }

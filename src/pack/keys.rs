@@ -27,7 +27,8 @@ pub(crate) fn block_keys(tables: &Tables<'_>, block: u32) -> Vec<NodeKey> {
     let mut node = Content { tables, id: "", bytes: Vec::new() };
     let mut occurrences = HashMap::<u64, u64>::default();
     let mut keys = Vec::new();
-    while let Some(instruction) = cursor.read().filter(|read| *read != Instruction::End) {
+    while let Some(instruction) = cursor.read_instruction().filter(|read| *read != Instruction::End)
+    {
         if !node.absorb(instruction) {
             continue;
         }

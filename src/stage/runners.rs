@@ -48,8 +48,19 @@ impl World {
         Ok(())
     }
 
-    /// Does the stage's part in a delivery, and returns its ticket if it suspends.
     #[inline(never)]
+    fn finish_step<'a>(
+        &'a mut self,
+        id: RunnerId,
+        ran: Result<Delivery<'a>>,
+        was_talking: bool,
+        tables: &'a Tables<'a>,
+    ) -> Result<Step<'a>> {
+        let ticket = self.carry_out(id, &ran, was_talking, tables)?;
+        self.runner(id)?.step_of(ran?, ticket, tables)
+    }
+
+    /// Does the stage's part in a delivery, and returns its ticket if it suspends.
     fn carry_out(
         &mut self,
         id: RunnerId,
@@ -126,15 +137,13 @@ impl Stage {
         let (seat, tables) = (self.world.seat(id)?, self.pack.tables());
         let was_talking = seat.runner.block().is_some();
         let ran = seat.runner.run(tables, &mut self.memory);
-        let concerns_stage =
-            seat.holdings.is_some() || ran.as_ref().is_ok_and(Delivery::concerns_stage);
-        let ticket = if concerns_stage {
-            self.world.carry_out(id, &ran, was_talking, tables)?
-        } else {
-            None
-        };
-        let runner = self.world.runner(id)?;
-        Ok(Step { node: runner.present(ran?, ticket, tables), state: runner.state()? })
+        match ran {
+            Ok(delivery) if seat.holdings.is_none() && !delivery.concerns_stage() => {
+                self.world.runner(id)?.step_of(delivery, None, tables)
+            }
+            // Passing it by value keeps the usual delivery in registers.
+            ran => self.world.finish_step(id, ran, was_talking, tables),
+        }
     }
 
     /// The same as [`Self::step`] where that is one plain line, and otherwise nothing.
