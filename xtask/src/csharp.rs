@@ -46,7 +46,7 @@ impl Runtimes {
     }
 
     /// Compiles with the analyzers on, and returns the assembly.
-    fn build(&self, sh: &Shell, release: &Path, project: &str) -> Result<PathBuf> {
+    pub fn build(&self, sh: &Shell, release: &Path, project: &str) -> Result<PathBuf> {
         let (dotnet, built) = (&self.dotnet, release.with_file_name("csharp"));
         let options = ["--verbosity", "quiet", "--disable-build-servers"];
         cmd!(

@@ -8,6 +8,7 @@ mod dist;
 mod meta;
 mod toolchain;
 mod tools;
+mod unreal;
 
 use std::path::Path;
 
@@ -21,10 +22,11 @@ usage: cargo xtask test            lint, then run every test
        cargo xtask c               only the C tests
        cargo xtask cpp             only the C++ tests
        cargo xtask csharp          only the C# tests
+       cargo xtask unreal          only the Unreal plugin's tests
        cargo xtask cross           only the tests of other platforms and the oldest Rust
        cargo xtask bench [GROUP]   measure against peers and floors
        cargo xtask dist [--target NAME]...
-                                   write the Unity package and the C SDK to dist/
+                                   write the Unity package, the Unreal plugin and the C SDK to dist/
        cargo xtask meta            write the Unity package's missing .meta files
        cargo xtask header          rewrite the C header and the C# imports";
 
@@ -43,11 +45,13 @@ fn main() -> Result<()> {
             c::test(&sh, &mut tools)?;
             cpp::test(&sh, &mut tools)?;
             csharp::test(&sh, &mut tools)?;
+            unreal::test(&sh, &mut tools)?;
             cross::test(&sh, &mut tools)?;
         }
         Some(("c", [])) => c::test(&sh, &mut tools)?,
         Some(("cpp", [])) => cpp::test(&sh, &mut tools)?,
         Some(("csharp", [])) => csharp::test(&sh, &mut tools)?,
+        Some(("unreal", [])) => unreal::test(&sh, &mut tools)?,
         Some(("cross", [])) => cross::test(&sh, &mut tools)?,
         Some(("bench", groups)) => bench(&sh, &mut tools, groups)?,
         Some(("dist", targets)) => dist::run(&sh, &mut tools, targets)?,

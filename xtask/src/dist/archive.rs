@@ -1,4 +1,4 @@
-//! Packs a folder as a gzipped tar.
+//! Packs a folder as a gzipped tar or a zip.
 
 use std::fs::File;
 use std::path::Path;
@@ -19,6 +19,25 @@ pub fn write(folder: &Path, archive: &Path) -> Result<()> {
         tar.append_path_with_name(&path, path.strip_prefix(parent)?)?;
     }
     tar.into_inner()?.finish()?;
+    eprintln!("Wrote {} ({} bytes)", archive.display(), archive.metadata()?.len());
+    Ok(())
+}
+
+/// As [`write`], for those who expect a zip.
+pub fn write_zip(folder: &Path, archive: &Path) -> Result<()> {
+    let parent = folder.parent().context("the folder to pack has no parent")?;
+    let mut zip = zip::ZipWriter::new(File::create(archive)?);
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() {
+            zip.start_file_from_path(
+                path.strip_prefix(parent)?,
+                zip::write::SimpleFileOptions::default(),
+            )?;
+            std::io::copy(&mut File::open(&path)?, &mut zip)?;
+        }
+    }
+    zip.finish()?;
     eprintln!("Wrote {} ({} bytes)", archive.display(), archive.metadata()?.len());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Builds what users download: the Unity package and the C and C++ SDK.
+//! Builds what users download: the Unity package, the Unreal plugin and the C and C++ SDK.
 
 mod archive;
 pub mod inspect;
@@ -8,6 +8,7 @@ mod notices;
 pub mod platform;
 pub mod sdk;
 mod unity;
+mod unreal;
 
 use std::path::{Path, PathBuf};
 
@@ -23,8 +24,9 @@ use crate::tools::Tools;
 pub fn run(sh: &Shell, tools: &mut Tools, arguments: &[String]) -> Result<()> {
     let platforms = named_platforms(arguments)?;
     let metadata = metadata(sh)?;
-    // Both can fail at once, so they come before minutes of building.
+    // These can fail at once, so they come before minutes of building.
     unity::check_manifest(sh, &metadata)?;
+    unreal::check_manifest(sh, &metadata)?;
     if platforms.contains(&Platform::AndroidArm64) {
         linker::ndk_clang(sh)?;
     }
@@ -46,6 +48,7 @@ pub fn run(sh: &Shell, tools: &mut Tools, arguments: &[String]) -> Result<()> {
     libraries.iter().try_for_each(inspect::check_size)?;
     let output = sh.create_dir("dist")?;
     unity::write(sh, &metadata, &libraries, &output)?;
+    unreal::write(sh, &metadata, &libraries, &output)?;
     sdk::write(sh, &metadata, &libraries, &output)
 }
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "CuelightTypes.h"
+#include "Kismet/BlueprintAsyncActionBase.h"
+#include "CuelightAcquireCamera.generated.h"
+
+class UCuelightSubsystem;
+
+/** A camera token. It ends on Release, with its owner, or with the world. */
+UCLASS(meta = (ExposedAsyncProxy = Camera))
+class CUELIGHT_API UCuelightAcquireCamera : public UBlueprintAsyncActionBase
+{
+	GENERATED_BODY()
+public:
+	UFUNCTION(BlueprintCallable, Category = "Cuelight",
+	          meta = (BlueprintInternalUseOnly = "true", DefaultToSelf = "Owner"))
+	static UCuelightAcquireCamera* AcquireCamera(UObject* Owner, int32 Priority = 200, int32 View = 0);
+	void Activate() override;
+
+	/** What is left empty or zero is the mode's. */
+	UFUNCTION(BlueprintCallable, Category = "Cuelight")
+	bool ShowShot(const FString& Mode, const FString& Follow, FVector Offset);
+	/** With no seconds it is constant. */
+	UFUNCTION(BlueprintCallable, Category = "Cuelight")
+	bool StartShake(double Distance, double Angle, double Seconds);
+	UFUNCTION(BlueprintCallable, Category = "Cuelight")
+	bool StopShake() { return static_cast<bool>(Token.stop_shake()); }
+	UFUNCTION(BlueprintCallable, Category = "Cuelight")
+	void Release();
+
+	UPROPERTY(BlueprintAssignable, Category = "Cuelight")
+	FCuelightSignal OnGranted;
+	UPROPERTY(BlueprintAssignable, Category = "Cuelight")
+	FCuelightSignal OnPaused;
+	UPROPERTY(BlueprintAssignable, Category = "Cuelight")
+	FCuelightSignal OnResumed;
+	UPROPERTY(BlueprintAssignable, Category = "Cuelight")
+	FCuelightSignal OnEnded;
+
+private:
+	void Update();
+
+	TWeakObjectPtr<UObject> Holder;
+	TWeakObjectPtr<UCuelightSubsystem> Subsystem;
+	cue::Claim Claim;
+	cue::Token Token;
+	cue::TokenState Seen = cue::TokenState::waiting;
+};

@@ -1,0 +1,37 @@
+// The C++ wrapper, and conversions between its types and the engine's.
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Containers/StringConv.h"
+
+THIRD_PARTY_INCLUDES_START
+#include "cuelight.hpp"
+THIRD_PARTY_INCLUDES_END
+
+CUELIGHT_API DECLARE_LOG_CATEGORY_EXTERN(LogCuelight, Log, All);
+
+namespace Cuelight
+{
+inline std::string ToUtf8(const FString& Text)
+{
+	const FTCHARToUTF8 Converted(*Text, Text.Len());
+	return {reinterpret_cast<const char*>(Converted.Get()), static_cast<size_t>(Converted.Length())};
+}
+
+inline FString ToEngine(std::string_view Text)
+{
+	if (Text.empty()) return FString();
+	const FUTF8ToTCHAR Converted(Text.data(), static_cast<int32>(Text.size()));
+	return FString(Converted.Length(), Converted.Get());
+}
+
+inline cue::Bytes ToBytes(const TArray<uint8>& Array)
+{
+	return {Array.GetData(), static_cast<size_t>(Array.Num())};
+}
+
+inline TArray<uint8> ToArray(cue::Bytes Bytes)
+{
+	return TArray<uint8>(Bytes.data, static_cast<int32>(Bytes.size));
+}
+} // namespace Cuelight

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "CuelightNative.h"
+#include "UObject/ObjectMacros.h"
+#include "CuelightTypes.generated.h"
+
+/** A script's value. The field of its type is the one that counts. */
+USTRUCT(BlueprintType)
+struct CUELIGHT_API FCuelightValue
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadWrite, Category = "Cuelight")
+	bool bBoolean = false;
+	UPROPERTY(BlueprintReadWrite, Category = "Cuelight")
+	int64 Integer = 0;
+	UPROPERTY(BlueprintReadWrite, Category = "Cuelight")
+	double Number = 0;
+	UPROPERTY(BlueprintReadWrite, Category = "Cuelight")
+	FString Text;
+
+	static FCuelightValue From(const cue::Value& Value);
+	cue::Value As(cue::Type Type) const;
+};
+
+/** A command, a function call or an experience's action. */
+USTRUCT(BlueprintType)
+struct CUELIGHT_API FCuelightCommand
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Name;
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Text;
+	/** Arguments' names ignore case in scripts, as these keys do. */
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	TMap<FString, FCuelightValue> Arguments;
+
+	static FCuelightCommand From(std::string_view InName, std::string_view InText, const cue::Args& Args);
+};
+
+/** A line, or one option of a choice. */
+USTRUCT(BlueprintType)
+struct CUELIGHT_API FCuelightLine
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Who;
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Text;
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Id;
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Voice;
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	FString Tags;
+	/** False for an option that cannot be chosen. */
+	UPROPERTY(BlueprintReadOnly, Category = "Cuelight")
+	bool bEnabled = true;
+};
+
+DECLARE_DYNAMIC_DELEGATE_OneParam(FCuelightHandler, const FCuelightCommand&, Command);
+DECLARE_DYNAMIC_MULTICAST_DELEGATE(FCuelightSignal);
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FCuelightTextSignal, const FString&, Text);

@@ -1,0 +1,90 @@
+#include "CuelightBaker.h"
+#include "CuelightNative.h"
+#include "HAL/FileManager.h"
+#include "Logging/MessageLog.h"
+#include "Misc/FileHelper.h"
+#include "Misc/Paths.h"
+#include <algorithm>
+
+namespace Cuelight
+{
+static void FindScripts(const FString& Root, const std::string& Prefix, std::vector<std::string>& Found)
+{
+	IFileManager::Get().IterateDirectory(*(Root / ToEngine(Prefix)), [&](const TCHAR* Path, bool bIsFolder) {
+		const std::string Name = ToUtf8(FPaths::GetCleanFilename(FString(Path)));
+		if (Name[0] == '.') return true;
+		if (bIsFolder)
+			FindScripts(Root, Prefix + Name + "/", Found);
+		else if (FString(Path).EndsWith(TEXT(".xml"), ESearchCase::IgnoreCase))
+			Found.push_back(Prefix + Name);
+		return true;
+	});
+}
+
+// Names and orders files as `cuel` does, so that both bake the same pack.
+static std::vector<std::string> ListSource(const FString& Root, std::string Path)
+{
+	if (!IFileManager::Get().DirectoryExists(*(Root / ToEngine(Path)))) return {Path};
+	Path.erase(Path.find_last_not_of('/') + 1);
+	std::vector<std::string> Found;
+	FindScripts(Root, Path.empty() || Path == "." ? "" : Path + "/", Found);
+	std::sort(Found.begin(), Found.end());
+	return Found;
+}
+
+static cue::Status AddListed(const cue::Compiler& Compiler, const FString& Root, size_t Index, cue::Source Source)
+{
+	const std::vector<std::string> Names = ListSource(Root, std::string(Source.name));
+	if (Names.empty()) return Compiler.add_unreadable(Index, "the folder has no .xml files");
+	for (const std::string& Name : Names)
+	{
+		TArray<uint8> File;
+		if (!FFileHelper::LoadFileToArray(File, *(Root / ToEngine(Name))))
+			return Compiler.add_unreadable(Index, Name + " cannot be opened");
+		Source.name = Name;
+		Source.xml = ToBytes(File);
+		if (const cue::Status Added = Compiler.add(Source); !Added) return Added;
+	}
+	return {};
+}
+
+static cue::Result<cue::Pack> CompileProject(const cue::Compiler& Compiler, const FString& Filename)
+{
+	TArray<uint8> File;
+	if (!FFileHelper::LoadFileToArray(File, *Filename)) return cue::Status(CUE_ERR_NOT_FOUND);
+	const auto Listed = Compiler.add_project(ToUtf8(FPaths::GetCleanFilename(Filename)), ToBytes(File));
+	cue::Status Added = Listed;
+	for (size_t Index = 0; Added && Index < Listed->size(); Index++)
+		Added = AddListed(Compiler, FPaths::GetPath(Filename), Index, (*Listed)[Index]);
+	// Finishing is what gives the diagnostics, so it is done even after a fault.
+	cue::Result<cue::Pack> Pack = Compiler.finish();
+	if (!Added) return Added;
+	return Pack;
+}
+
+bool Bake(const FString& Filename, TArray<uint8>& OutPack)
+{
+	const cue::Compiler Compiler = *cue::Compiler::create();
+	const cue::Result<cue::Pack> Pack = CompileProject(Compiler, Filename);
+	FMessageLog Log(FName(TEXT("AssetTools")));
+	for (const cue::Diagnostic& Fault : Compiler.diagnostics())
+	{
+		const std::string Place =
+		    std::string(Fault.file) + ":" + std::to_string(Fault.line) + ":" + std::to_string(Fault.column);
+		const FText Text = FText::FromString(ToEngine(Place + ": " + std::string(Fault.message) + " [" +
+		                                              std::string(Fault.code) + "] " + std::string(Fault.hint)));
+		if (Fault.is_error)
+			Log.Error(Text);
+		else
+			Log.Warning(Text);
+	}
+	if (!Pack)
+	{
+		Log.Error(FText::FromString(ToEngine(ToUtf8(Filename) + " was not imported: " + Pack.name())));
+		Log.Open();
+		return false;
+	}
+	OutPack = ToArray(Pack->bytes());
+	return true;
+}
+} // namespace Cuelight

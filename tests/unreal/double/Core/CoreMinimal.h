@@ -1,0 +1,148 @@
+// Stands in for the engine, as far as the plugin uses it. Names that begin with Test are not the engine's.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+using uint8 = unsigned char;
+using int32 = int;
+using uint32 = unsigned;
+using int64 = long long;
+using uint64 = unsigned long long;
+using TCHAR = char16_t;
+#define TEXT(Literal) u##Literal
+#define CUELIGHT_API
+#define PLATFORM_WINDOWS 1
+#define THIRD_PARTY_INCLUDES_START
+#define THIRD_PARTY_INCLUDES_END
+#define DECLARE_LOG_CATEGORY_EXTERN(Name, Default, Most) extern int Name
+#define DEFINE_LOG_CATEGORY(Name) int Name = 0
+// A category only counts its messages.
+#define UE_LOG(Category, Level, ...) TestLog(Category, __VA_ARGS__)
+template <class... Texts> void TestLog(int& Count, const Texts*...)
+{
+	Count++;
+}
+template <class T> T&& MoveTemp(T& Value)
+{
+	return static_cast<T&&>(Value);
+}
+
+enum class ESearchCase
+{
+	IgnoreCase
+};
+struct FString
+{
+	std::u16string Test;
+	FString() = default;
+	FString(const TCHAR* Text) : Test(Text) {}
+	FString(int32 Count, const TCHAR* Text) : Test(Text, Count) {}
+	const TCHAR* operator*() const { return Test.c_str(); }
+	int32 Len() const { return static_cast<int32>(Test.size()); }
+	bool IsEmpty() const { return Test.empty(); }
+	FString operator/(const FString& Other) const { return (Test + u"/" + Other.Test).c_str(); }
+	bool EndsWith(const FString& End, ESearchCase) const { return TestFolded().ends_with(End.TestFolded()); }
+	bool operator<(const FString& Other) const { return TestFolded() < Other.TestFolded(); }
+	std::u16string TestFolded() const
+	{
+		std::u16string Folded = Test;
+		for (TCHAR& Unit : Folded) Unit += Unit >= 'A' && Unit <= 'Z' ? 32 : 0;
+		return Folded;
+	}
+};
+struct FName
+{
+	FName(const TCHAR* = nullptr) {}
+};
+struct FText
+{
+	FString Test;
+	static FText FromString(const FString& Text) { return {Text}; }
+};
+
+template <class T> struct TArray
+{
+	std::vector<T> Test;
+	TArray() = default;
+	TArray(const T* First, int32 Count) : Test(First, First + Count) {}
+	void Add(const T& Item) { Test.push_back(Item); }
+	int32 Num() const { return static_cast<int32>(Test.size()); }
+	const T* GetData() const { return Test.data(); }
+	const T& operator[](int32 Index) const { return Test.at(Index); }
+	int32 IndexOfByKey(const T& Key) const
+	{
+		for (int32 Index = 0; Index < Num(); Index++)
+			if (Test[Index] == Key) return Index;
+		return -1;
+	}
+};
+template <class K, class V> struct TMap
+{
+	std::map<K, V> Test;
+	void Add(const K& Key, const V& Value) { Test[Key] = Value; }
+};
+template <class T> struct TSharedPtr
+{
+	std::shared_ptr<T> Test;
+	bool IsValid() const { return Test != nullptr; }
+	T* operator->() const { return Test.get(); }
+};
+
+struct FVector
+{
+	double X, Y, Z;
+	FVector(double InX = 0, double InY = 0, double InZ = 0) : X(InX), Y(InY), Z(InZ) {}
+};
+struct FRotator;
+struct FQuat
+{
+	double X, Y, Z, W;
+	FQuat(double InX, double InY, double InZ, double InW) : X(InX), Y(InY), Z(InZ), W(InW) {}
+	FRotator Rotator() const;
+};
+struct FRotator
+{
+	FQuat Test{0, 0, 0, 1};
+	FQuat Quaternion() const { return Test; }
+};
+inline FRotator FQuat::Rotator() const
+{
+	return {*this};
+}
+
+template <class... Args> struct TestDelegate
+{
+	std::function<void(Args...)> Test;
+	static TestDelegate CreateLambda(std::function<void(Args...)> Lambda) { return {std::move(Lambda)}; }
+	void ExecuteIfBound(Args... Values) const
+	{
+		if (Test) Test(Values...);
+	}
+};
+template <class... Args> struct TestMulticast
+{
+	std::vector<std::pair<const void*, std::function<void(Args...)>>> Test;
+	void TestAdd(std::function<void(Args...)> Lambda) { Test.emplace_back(nullptr, std::move(Lambda)); }
+	template <class T> void AddUObject(T* Object, void (T::*Method)(Args...))
+	{
+		Test.emplace_back(Object, [=](Args... Values) {
+			if (!Object->TestGarbage) (Object->*Method)(Values...);
+		});
+	}
+	void RemoveAll(const void* Object)
+	{
+		for (auto& Entry : Test)
+			if (Entry.first == Object) Entry.second = nullptr;
+	}
+	void Broadcast(Args... Values) const
+	{
+		for (size_t Index = Test.size(); Index-- > 0;)
+			if (auto Call = Test[Index].second) Call(Values...);
+	}
+};
+using FSimpleMulticastDelegate = TestMulticast<>;

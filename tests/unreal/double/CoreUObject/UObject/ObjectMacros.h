@@ -1,0 +1,20 @@
+#pragma once
+
+#include "CoreMinimal.h"
+
+#define UCLASS(...)
+#define USTRUCT(...)
+#define UPROPERTY(...)
+#define UFUNCTION(...)
+// Each generated header defines a macro for each line that has a body.
+#define TEST_JOIN(File, Line) File##_##Line
+#define TEST_BODY(File, Line) TEST_JOIN(File, Line)
+#define GENERATED_BODY() TEST_BODY(TEST_FILE, __LINE__)
+#define DECLARE_DYNAMIC_DELEGATE_OneParam(Name, Type, Parameter) using Name = TestDelegate<Type>
+#define DECLARE_DYNAMIC_MULTICAST_DELEGATE(Name) using Name = TestMulticast<>
+#define DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(Name, Type, Parameter) using Name = TestMulticast<Type>
+enum EObjectFlags
+{
+	RF_NoFlags,
+	RF_ClassDefaultObject
+};

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "GameFramework/Actor.h"
+
+struct FMinimalViewInfo
+{
+	FVector Location;
+	FRotator Rotation;
+	float FOV = 90;
+};
+class APlayerCameraManager : public AActor
+{
+public:
+	APlayerController* GetOwningPlayerController() const { return TestController; }
+	const FMinimalViewInfo& GetCameraCacheView() const { return TestCache; }
+	void FillCameraCache(const FMinimalViewInfo& Info) { TestCache = Info; }
+	void UpdateCamera(float DeltaTime) { DoUpdateCamera(DeltaTime); }
+	APlayerController* TestController = nullptr;
+	FMinimalViewInfo TestViewTarget, TestCache;
+
+protected:
+	virtual void DoUpdateCamera(float) { TestCache = TestViewTarget; }
+};

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "UObject/Object.h"
+
+namespace EEndPlayReason
+{
+enum Type
+{
+	LevelTransition
+};
+} // namespace EEndPlayReason
+class UActorComponent : public UObject
+{
+public:
+	virtual void BeginPlay() { TestBegun = true; }
+	virtual void EndPlay(EEndPlayReason::Type) { TestBegun = false; }
+	bool HasBegunPlay() const { return TestBegun; }
+	void RegisterComponent() { TestRegistered = true; }
+	bool TestBegun = false, TestRegistered = false, TestReplicated = false;
+
+protected:
+	void SetIsReplicatedByDefault(bool bReplicated) { TestReplicated = bReplicated; }
+};

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "Engine/StreamableManager.h"
+
+struct UAssetManager
+{
+	static FStreamableManager& GetStreamableManager() { return *GetMutableDefault<FStreamableManager>(); }
+};

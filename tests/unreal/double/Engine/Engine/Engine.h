@@ -1,0 +1,10 @@
+#pragma once
+
+#include "UObject/Object.h"
+
+struct UEngine
+{
+	template <class T> T* GetEngineSubsystem() const { return GetMutableDefault<T>(); }
+};
+inline UEngine TestEngine;
+inline UEngine* GEngine = &TestEngine;

@@ -1,0 +1,12 @@
+#pragma once
+
+enum ELevelTick
+{
+	LEVELTICK_All
+};
+enum ENetMode
+{
+	NM_Standalone,
+	NM_DedicatedServer,
+	NM_Client
+};

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "Engine/EngineBaseTypes.h"
+#include "UObject/Object.h"
+
+class APlayerController;
+class UGameInstance;
+struct FConstPlayerControllerIterator
+{
+	const TArray<TWeakObjectPtr<APlayerController>>* Test;
+	int32 Index = 0;
+	explicit operator bool() const { return Index < Test->Num(); }
+	void operator++() { Index++; }
+	auto operator->() const { return &(*Test)[Index]; }
+};
+class UWorld : public UObject
+{
+public:
+	UWorld* GetWorld() const override { return const_cast<UWorld*>(this); }
+	UGameInstance* GetGameInstance() const { return TestInstance; }
+	ENetMode GetNetMode() const { return TestMode; }
+	bool IsPaused() const { return TestPaused; }
+	bool IsPlayInEditor() const { return true; }
+	float GetDeltaSeconds() const { return 1; }
+	template <class T> T* GetAuthGameMode() const { return Cast<T>(TestGameMode); }
+	FConstPlayerControllerIterator GetPlayerControllerIterator() const { return {&TestControllers}; }
+	UGameInstance* TestInstance = nullptr;
+	UObject* TestGameMode = nullptr;
+	ENetMode TestMode = NM_Standalone;
+	bool TestPaused = false;
+	TArray<TWeakObjectPtr<APlayerController>> TestControllers;
+};
+struct FWorldDelegates
+{
+	static inline TestMulticast<UWorld*, ELevelTick, float> OnWorldTickStart;
+	static inline TestMulticast<UWorld*, bool, bool> OnWorldCleanup;
+};

@@ -1,0 +1,3 @@
+#pragma once
+
+#define DOREPLIFETIME(Class, Property) OutLifetimeProps.Add({&this->Class::Property})
