@@ -5,6 +5,7 @@
 // A game includes these before the engine's macros too.
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <optional>
