@@ -1,4 +1,4 @@
-using System;
+using System.Linq;
 using UnrealBuildTool;
 
 public class Cuelight : ModuleRules
@@ -11,7 +11,7 @@ public class Cuelight : ModuleRules
 
         // Game Features needs setting up in a project, so it is never switched on from here.
         var Plugins = Target.ProjectFile == null ? null : ProjectDescriptor.FromFile(Target.ProjectFile).Plugins;
-        bool bGameFeatures = Plugins != null && Array.Exists(Plugins, Plugin => Plugin.Name == "GameFeatures" && Plugin.bEnabled);
+        bool bGameFeatures = Plugins != null && Plugins.Any(Plugin => Plugin.Name == "GameFeatures" && Plugin.bEnabled);
         PrivateDefinitions.Add("CUELIGHT_GAME_FEATURES=" + (bGameFeatures ? "1" : "0"));
         if (bGameFeatures)
         {

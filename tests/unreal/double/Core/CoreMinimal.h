@@ -41,7 +41,7 @@ struct FString
 	std::u16string Test;
 	FString() = default;
 	FString(const TCHAR* Text) : Test(Text) {}
-	FString(int32 Count, const TCHAR* Text) : Test(Text, Count) {}
+	void AppendChars(const TCHAR* Text, int32 Count) { Test.append(Text, Count); }
 	const TCHAR* operator*() const { return Test.c_str(); }
 	int32 Len() const { return static_cast<int32>(Test.size()); }
 	bool IsEmpty() const { return Test.empty(); }

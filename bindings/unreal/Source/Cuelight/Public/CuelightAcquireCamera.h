@@ -7,7 +7,7 @@
 class UCuelightSubsystem;
 
 /** A camera token. It ends on Release, with its owner, or with the world. */
-UCLASS(meta = (ExposedAsyncProxy = Camera))
+UCLASS(BlueprintType, meta = (ExposedAsyncProxy = Camera))
 class CUELIGHT_API UCuelightAcquireCamera : public UBlueprintAsyncActionBase
 {
 	GENERATED_BODY()

@@ -22,7 +22,9 @@ inline FString ToEngine(std::string_view Text)
 {
 	if (Text.empty()) return FString();
 	const FUTF8ToTCHAR Converted(Text.data(), static_cast<int32>(Text.size()));
-	return FString(Converted.Length(), Converted.Get());
+	FString Out;
+	Out.AppendChars(Converted.Get(), Converted.Length());
+	return Out;
 }
 
 inline cue::Bytes ToBytes(const TArray<uint8>& Array)
