@@ -23,6 +23,7 @@ const FLAGS: [&str; 10] = [
     "-Iinclude",
     "-Ibindings/cpp",
 ];
+pub const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 const MINGW: &str = "x86_64-w64-mingw32-g++";
 const COMPILERS: [(&str, &str); 3] =
     [("g++", "g++"), ("clang++", "clang"), (MINGW, "g++-mingw-w64-x86-64-win32")];
@@ -111,10 +112,9 @@ fn under_sanitizers(sh: &Shell) -> Result<()> {
     let release = c::build_library(sh)?;
     let (harness, sources) =
         (sh.create_dir(release.join("cpp"))?.join("harness"), files(sh, "tests/cpp", "cpp")?);
-    let sanitizers = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
     cmd!(
         sh,
-        "g++ -std=c++17 {FLAGS...} {sanitizers...} {sources...} -L{release} -lcuelight -o {harness}"
+        "g++ -std=c++17 {FLAGS...} -g {SANITIZERS...} {sources...} -L{release} -lcuelight -o {harness}"
     )
     .quiet()
     .run()?;
@@ -143,8 +143,7 @@ fn from_the_sdk(sh: &Shell, tools: &mut Tools) -> Result<()> {
     }
     let scratch = sh.create_temp_dir()?;
     let (project, build) = (scratch.path(), scratch.path().join("build"));
-    let archive = std::fs::File::open(dist::sdk::for_host(sh)?)?;
-    tar::Archive::new(flate2::read::GzDecoder::new(archive)).unpack(project)?;
+    dist::archive::unpack(&dist::sdk::for_host(sh)?, project)?;
     let sdk = &sh.read_dir(project)?[0];
     sh.read_dir("examples/cpp")?.iter().try_for_each(|file| sh.copy_file(file, project))?;
     cmd!(sh, "cmake -S {project} -B {build} -DCMAKE_PREFIX_PATH={sdk}").ignore_stdout().run()?;

@@ -4,7 +4,6 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use flate2::read::GzDecoder;
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
@@ -110,9 +109,9 @@ pub fn test(sh: &Shell, tools: &mut Tools) -> Result<()> {
 
 /// Builds and unpacks the package, so that the tests load the library that users get.
 fn packaged_library_folder(sh: &Shell) -> Result<PathBuf> {
-    let package = std::fs::File::open(dist::unity_package(sh)?)?;
+    let package = dist::unity_package(sh)?;
     let unpacked = dist::staging_folder(sh, "unpacked")?;
-    tar::Archive::new(GzDecoder::new(package)).unpack(&unpacked)?;
+    dist::archive::unpack(&package, &unpacked)?;
     let name = format!("{DLL_PREFIX}cuelight{DLL_SUFFIX}");
     let library =
         WalkDir::new(unpacked).into_iter().flatten().find(|entry| entry.file_name() == &*name);

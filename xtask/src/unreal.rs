@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
+use crate::cpp::SANITIZERS;
 use crate::tools::Tools;
 use crate::{c, csharp, dist};
 
@@ -17,7 +18,6 @@ const FLAGS: &str = "-std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Wshadow
                      -Iinclude -Ibindings/cpp";
 const IN_EDITOR: [&str; 2] = ["-DWITH_EDITORONLY_DATA=1", "-DCUELIGHT_GAME_FEATURES=1"];
 const IN_PLAIN_GAME: [&str; 2] = ["-DWITH_EDITORONLY_DATA=0", "-DCUELIGHT_GAME_FEATURES=0"];
-const SANITIZERS: [&str; 2] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
 pub fn test(sh: &Shell, tools: &mut Tools) -> Result<()> {
     let release = c::build_library(sh)?;

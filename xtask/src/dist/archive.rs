@@ -5,8 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use walkdir::WalkDir;
+
+/// The reverse of [`write`], for tests of what users get.
+pub fn unpack(archive: &Path, folder: &Path) -> Result<()> {
+    Ok(tar::Archive::new(GzDecoder::new(File::open(archive)?)).unpack(folder)?)
+}
 
 /// The archive unpacks to one folder, named as `folder` is. The same files give the same bytes.
 pub fn write(folder: &Path, archive: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Builds what users download: the Unity package, the Unreal plugin and the C and C++ SDK.
 
-mod archive;
+pub mod archive;
 pub mod inspect;
 pub mod linker;
 pub mod native;

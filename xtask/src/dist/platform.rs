@@ -69,6 +69,11 @@ impl Platform {
         }
     }
 
+    /// The one library that an engine's package holds.
+    pub fn engine_library(self) -> &'static str {
+        self.shared_library().unwrap_or("libcuelight.a")
+    }
+
     /// The shared library's file name. Games link statically on iOS.
     pub fn shared_library(self) -> Option<&'static str> {
         match self {

@@ -38,7 +38,7 @@ pub fn write(
     copy_folder(sh, &sh.current_dir().join("docs"), &package.join("Documentation~"))?;
     notices::write(sh, metadata, &notices::library_crates(sh, libraries)?, libraries, &package)?;
     for Libraries { platform, folder, .. } in libraries {
-        let file = platform.shared_library().unwrap_or("libcuelight.a");
+        let file = platform.engine_library();
         let (plugin_folder, targets) = plugin(*platform);
         let plugin = Path::new("Plugins").join(plugin_folder).join(file);
         sh.create_dir(package.join("Plugins").join(plugin_folder))?;

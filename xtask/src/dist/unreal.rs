@@ -33,7 +33,7 @@ pub fn write(
     copy_folder(sh, &root.join("bindings/cpp/cuelight"), &external.join("include/cuelight"))?;
     sh.copy_file("bindings/cpp/cuelight.hpp", external.join("include"))?;
     for Libraries { platform, folder, .. } in libraries {
-        let file = platform.shared_library().unwrap_or("libcuelight.a");
+        let file = platform.engine_library();
         let to = sh.create_dir(external.join("lib").join(platform.name()))?;
         sh.copy_file(folder.join(file), &to)?;
         if file == "cuelight.dll" {
